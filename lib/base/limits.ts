@@ -1,0 +1,13 @@
+export const MiB = 1024 * 1024;
+
+/** Input past one of these is refused at once, and the refusal names the limit. */
+export const LIMITS = {
+  documentBytes: MiB,
+  messageBytes: 16 * MiB,
+  commandBytes: MiB,
+  nestingDepth: 100,
+  waitingCallsPerSession: 16,
+  pendingRequestsPerUser: 100,
+  deciderReasonLength: 500,
+  hookServerTimeoutMs: 2000,
+} as const;
