@@ -65,6 +65,8 @@ export interface PolicyEvent {
   workspace?: string;
   cwd?: string;
   home?: string;
+  /** The machine's `$STRAZA_HOME`, which patterns name as `${state}`. Defaults to `~/.straza`. */
+  stateDirectory?: string;
 }
 
 /** The disk as the agent's machine sees it. Passing it in keeps `decide()` free of I/O. */

@@ -1,0 +1,4 @@
+import { policySpecSchema } from "@/lib/policy/policy-set";
+import { envelope } from "./envelope";
+
+export const policySetSchema = envelope("PolicySet", policySpecSchema);
