@@ -1,0 +1,5 @@
+import { endpoint } from "@/lib/server/shared";
+
+const handle = endpoint("rpc");
+
+export { handle as POST };

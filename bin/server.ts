@@ -1,0 +1,2 @@
+export { directRoutes } from "@/app/direct-routes";
+export * from "@/lib/server/commands";

@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+// Each file here is a bundle of its own. A hook runs before every tool call, so it loads nothing else.
+void (process.argv[2] === "hook" ? import("./hook") : import("./commands"));

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { runProgram } from "@/lib/cli/run";
+import { strazactlProgram } from "@/lib/cli/strazactl/program";
+
+void runProgram(strazactlProgram());

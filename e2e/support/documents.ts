@@ -1,0 +1,4 @@
+/** One document, ready to be joined with others into a file. */
+export function document(kind: string, name: string, spec: object) {
+  return `---\n${JSON.stringify({ apiVersion: "straza.dev/v1beta1", kind, metadata: { name }, spec })}\n`;
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { Refusal } from "@/lib/base/errors";
+import { accountSchema, userName } from "@/lib/identity/accounts";
+import { limitLogin, startLogin } from "@/lib/identity/logins";
+import {
+  collectPairing,
+  confirmPairing,
+  describePairing,
+  pairingRequest,
+  startPairing,
+} from "@/lib/identity/pairing";
+import { newPassword } from "@/lib/identity/passwords";
+import { completeSetup } from "@/lib/identity/setup";
+import { checkPassword } from "@/lib/identity/sign-in";
+import { revokeToken } from "@/lib/identity/tokens";
+import { acts, anyone, reads } from "../operation";
+
+const code = z.string().trim().toUpperCase();
+
+export const auth = {
+  me: reads("member")
+    .route({ method: "GET", path: "/me", summary: "The caller's own account" })
+    .output(accountSchema)
+    .handler(({ context }) => context.caller.account),
+
+  setup: anyone
+    .route({
+      method: "POST",
+      path: "/setup",
+      summary: "Create the first admin with the one-use link's token",
+    })
+    .input(
+      z.object({ token: z.string(), name: userName, password: newPassword, email: z.email().optional() }),
+    )
+    .output(accountSchema)
+    .handler(({ context, input: { token, ...admin } }) => completeSetup(context.core, token, admin)),
+
+  login: anyone
+    .route({ method: "POST", path: "/login", summary: "Exchange a password for a strazactl token" })
+    .input(
+      z.object({
+        name: z.string(),
+        password: z.string().max(1024),
+        kind: z.enum(["login", "confirmation"]).default("login"),
+        label: z.string().max(200).optional(),
+        limited: z.boolean().default(false),
+      }),
+    )
+    .output(z.object({ token: z.string() }))
+    .handler(async ({ context: { core }, input: { name, password, ...login } }) => {
+      const account = await checkPassword(core, name, password, "strazactl");
+      return { token: (await startLogin(core, { ...login, user: account.name })).secret };
+    }),
+
+  limit: reads("member")
+    .route({ method: "POST", path: "/login/limit", summary: "Leave this login able to read and draft only" })
+    .handler(({ context }) => limitLogin(context.core, context.caller.token.id)),
+
+  logout: reads("member")
+    .route({ method: "POST", path: "/logout", summary: "Revoke the credential of this request" })
+    .handler(({ context: { core, caller } }) => revokeToken(core, caller.actor, caller.token.id)),
+};
+
+export const pairings = {
+  start: anyone
+    .route({ method: "POST", path: "/pairings", summary: "Get a code for a person to confirm" })
+    .input(pairingRequest)
+    .output(z.object({ code: z.string(), secret: z.string(), url: z.string() }))
+    .handler(({ context, input }) => startPairing(context.core, input)),
+
+  collect: anyone
+    .route({
+      method: "POST",
+      path: "/pairings/collect",
+      summary: "Get the token, once the code is confirmed",
+    })
+    .input(z.object({ secret: z.string() }))
+    .output(z.object({ token: z.string().optional() }))
+    .handler(async ({ context, input }) => ({ token: await collectPairing(context.core, input.secret) })),
+
+  describe: reads("member")
+    .route({ method: "GET", path: "/pairings/{code}", summary: "What a code asks for" })
+    .input(z.object({ code }))
+    .output(pairingRequest)
+    .handler(({ context, input }) => describePairing(context.core, input.code)),
+
+  confirm: acts("member")
+    .route({ method: "POST", path: "/pairings/{code}/confirm", summary: "Confirm a code" })
+    .input(z.object({ code, user: userName.optional() }))
+    .handler(({ context: { core, caller }, input }) => {
+      // Otherwise a one-minute confirmation could be traded for a lasting login.
+      if (caller.token.kind !== "browser") throw new Refusal("FORBIDDEN", "Confirm the code in the browser.");
+      return confirmPairing(core, caller.actor, input.code, input.user);
+    }),
+};

@@ -1,0 +1,110 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Mutex, type MutexInterface } from "async-mutex";
+import { newId } from "@/lib/base/id";
+import type { AuditEntry } from "@/lib/protocol/audit-entry";
+import type { Bus } from "@/lib/store/bus";
+import { insertWithin } from "@/lib/store/insert";
+import type { Insert, Store, Tx } from "@/lib/store/types";
+import { type AuditRecord, type Head, link } from "./link";
+
+/** Adds an entry that is committed with the transaction, or not at all. */
+export type Note = (entry: AuditEntry) => void;
+export type AuditedWork<T> = (tx: Tx, note: Note) => Promise<T>;
+
+interface Batch {
+  entries: AuditEntry[];
+  committed: Promise<void>;
+}
+
+const COLUMNS = [
+  ...["id", "chain", "seq", "at", "kind", "user", "session", "machine", "source", "tool", "target"],
+  ...["effect", "rule", "ref", "details", "salt", "detailsDigest", "hash"],
+] as (keyof AuditRecord)[];
+
+/** Open pages hear of new records this often at most. */
+const ANNOUNCE_MS = 250;
+
+const emptyChain = (): Head => ({ chain: newId(), seq: 0, hash: "" });
+
+/** This process's hash chain. Nothing is acknowledged before it is durable. */
+export class AuditLog {
+  #head = emptyChain();
+  /** Held from reading the head until the commit. Always taken after the connection, never before. */
+  readonly #appending = new Mutex();
+  #filling?: Batch;
+  #lastCommit: Promise<unknown> = Promise.resolve();
+  #announcement?: NodeJS.Timeout;
+
+  constructor(
+    private readonly store: Store,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Entries that arrive while a commit is under way share the next one. */
+  record(entry: AuditEntry): Promise<void> {
+    if (!this.#filling) {
+      const entries: AuditEntry[] = [];
+      const committed = this.#lastCommit.then(() => nextTurn()).then(() => this.#commitBatch(entries));
+      this.#lastCommit = committed.catch(() => {});
+      this.#filling = { entries, committed };
+    }
+    this.#filling.entries.push(entry);
+    return this.#filling.committed;
+  }
+
+  /** Runs a transaction whose notes are appended just before it commits. Inside it, use only `tx`. */
+  async transaction<T>(work: AuditedWork<T>): Promise<T> {
+    let release: MutexInterface.Releaser | undefined;
+    try {
+      return await this.store.db.$transaction(async (tx) => {
+        const entries: AuditEntry[] = [];
+        const result = await work(tx, (entry) => void entries.push(entry));
+        if (entries.length > 0) {
+          release = await this.#appending.acquire();
+          await this.#append(insertWithin(this.store.dialect, tx), entries);
+        }
+        return result;
+      });
+    } catch (error) {
+      if (release) this.#abandonChain();
+      throw error;
+    } finally {
+      release?.();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#lastCommit;
+    clearTimeout(this.#announcement);
+  }
+
+  #commitBatch(entries: AuditEntry[]): Promise<void> {
+    this.#filling = undefined;
+    return this.store.withWriter((insert) =>
+      this.#appending.runExclusive(() =>
+        this.#append(insert, entries).catch((error) => {
+          this.#abandonChain();
+          throw error;
+        }),
+      ),
+    );
+  }
+
+  async #append(insert: Insert, entries: AuditEntry[]): Promise<void> {
+    const values = entries.map((entry) => {
+      const record = link(this.#head, entry);
+      this.#head = record;
+      return COLUMNS.map((column) => record[column]);
+    });
+    await insert({ table: "AuditRecord", columns: COLUMNS, values });
+    this.#announcement ??= setTimeout(() => {
+      this.#announcement = undefined;
+      this.bus.publish("audit");
+    }, ANNOUNCE_MS).unref();
+  }
+
+  /** A commit that reported failure may still have happened. The old chain is whole either way. */
+  #abandonChain(): void {
+    this.#head = emptyChain();
+  }
+}

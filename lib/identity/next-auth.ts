@@ -1,0 +1,72 @@
+import { NextRequest } from "next/server";
+import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
+import Credentials from "next-auth/providers/credentials";
+import { isRefusal } from "@/lib/base/errors";
+import type { BrowserSignIn } from "./browser-sign-in";
+
+/** next-auth hands `code` to the sign-in page, which shows its own words for it. */
+class SignInRefused extends CredentialsSignin {
+  constructor(override code: string) {
+    super();
+  }
+}
+
+function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void): NextAuthConfig {
+  const { name, secure, secret } = signIn.cookie;
+  const password = Credentials({
+    credentials: { name: {}, password: {} },
+    async authorize(given) {
+      try {
+        return { name: await signIn.checkPassword(String(given.name), String(given.password)) };
+      } catch (error) {
+        throw isRefusal(error) ? new SignInRefused(error.code) : error;
+      }
+    },
+  });
+  return {
+    secret,
+    // The server has checked Host before any request gets here.
+    trustHost: true,
+    providers: [password],
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
+    logger: { error: (error) => error instanceof CredentialsSignin || console.error(error) },
+    callbacks: {
+      async jwt({ token, user }) {
+        if (!user?.name) return token;
+        const login = await signIn.start(user.name);
+        onSignedIn(login.secret);
+        return { sub: login.id };
+      },
+    },
+  };
+}
+
+/** Next builds a request's URL from where it listens. Redirects must go to where the browser is. */
+function asTheBrowserSentIt(request: NextRequest, publicUrl: string): NextRequest {
+  const host = request.headers.get("host");
+  const origin = publicUrl.startsWith("https:") || !host ? publicUrl : `http://${host}`;
+  return new NextRequest(`${origin}${request.nextUrl.pathname}${request.nextUrl.search}`, request);
+}
+
+/** Sends a finished sign-in through the page that stores its secret, which travels in the fragment. */
+async function viaSecretPage(response: Response, secret: string): Promise<Response> {
+  const location = response.headers.get("location");
+  const { origin, pathname, search } = new URL(location ?? (await response.json()).url);
+  const url = `${origin}/sign-in/complete?${new URLSearchParams({ next: pathname + search })}#${secret}`;
+  const headers = new Headers(response.headers);
+  if (!location) return Response.json({ url }, { headers });
+  headers.set("location", url);
+  return new Response(null, { status: response.status, headers });
+}
+
+export async function handleNextAuth(signIn: BrowserSignIn, request: NextRequest): Promise<Response> {
+  let secret: string | undefined;
+  const { handlers } = NextAuth(
+    configFor(signIn, (given) => {
+      secret = given;
+    }),
+  );
+  const response = await handlers.POST(asTheBrowserSentIt(request, signIn.publicUrl));
+  return secret ? viaSecretPage(response, secret) : response;
+}

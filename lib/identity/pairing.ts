@@ -1,0 +1,89 @@
+import { randomInt } from "node:crypto";
+import { z } from "zod";
+import { randomSecret, sha256 } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Actor } from "@/lib/core/change";
+import type { Core } from "@/lib/core/core";
+import { activeAccount } from "./accounts";
+import { startLogin } from "./logins";
+import { createToken } from "./tokens";
+
+/** A command shows a code, a signed-in person confirms it in the browser, and the command gets a token. */
+export const pairingRequest = z.object({
+  purpose: z.enum(["enroll", "login", "confirmation"]),
+  /** The command's own words for the machine or the act. Nothing vouches for them. */
+  label: z.string().max(200),
+  limited: z.boolean().default(false),
+});
+export type PairingRequest = z.infer<typeof pairingRequest>;
+
+const LIFETIME_MS = 10 * 60 * 1000;
+const MOST_OPEN = 1000;
+/** No vowels, so no words, and nothing that is easily misread. */
+const ALPHABET = "BCDFGHJKLMNPQRSTVWXZ";
+
+const gone = (): Refusal =>
+  new Refusal("NOT_FOUND", "That code is unknown, used or expired. Run the command again.");
+const open = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Date() } });
+
+export async function startPairing(
+  core: Core,
+  request: PairingRequest,
+): Promise<{ code: string; secret: string; url: string }> {
+  await core.db.pairing.deleteMany({ where: { NOT: open() } });
+  if ((await core.db.pairing.count()) >= MOST_OPEN) {
+    throw new Refusal(
+      "TOO_MANY_REQUESTS",
+      `${MOST_OPEN} codes are waiting already. Try again in a few minutes.`,
+    );
+  }
+  const code = "XXXX-XXXX".replaceAll("X", () => ALPHABET.charAt(randomInt(ALPHABET.length)));
+  const secret = randomSecret();
+  const expiresAt = new Date(Date.now() + LIFETIME_MS);
+  await core.db.pairing.create({ data: { ...request, code, secretDigest: sha256(secret), expiresAt } });
+  return { code, secret, url: `${core.settings.server.publicUrl}/pair?code=${code}` };
+}
+
+export async function describePairing(core: Core, code: string): Promise<PairingRequest> {
+  const pairing = await core.db.pairing.findFirst({ where: { code, user: null, ...open() } });
+  if (!pairing) throw gone();
+  return pairingRequest.parse(pairing);
+}
+
+/** A person confirms for themselves, or enrols a machine for an agent that they sponsor. */
+export async function confirmPairing(
+  core: Core,
+  actor: Actor,
+  code: string,
+  user = actor.user,
+): Promise<void> {
+  const { purpose } = await describePairing(core, code);
+  const account = await activeAccount(core.db, user);
+  const sponsored = purpose === "enroll" && account.type !== "human" && account.sponsor === actor.user;
+  if (user !== actor.user && !sponsored) {
+    throw new Refusal(
+      "FORBIDDEN",
+      "Confirm as yourself, or enrol the machine for an agent that you sponsor.",
+    );
+  }
+  const { count } = await core.db.pairing.updateMany({
+    where: { code, user: null, ...open() },
+    data: { user, confirmedBy: actor.user },
+  });
+  if (count === 0) throw gone();
+}
+
+/** The token once the code is confirmed, and nothing until then. It is handed out once. */
+export async function collectPairing(core: Core, secret: string): Promise<string | undefined> {
+  const pairing = await core.db.pairing.findFirst({ where: { secretDigest: sha256(secret), ...open() } });
+  if (!pairing) throw gone();
+  const { code, user, confirmedBy } = pairing;
+  if (!user || !confirmedBy) return undefined;
+  if ((await core.db.pairing.deleteMany({ where: { code } })).count === 0) throw gone();
+
+  const { purpose: kind, label, limited } = pairingRequest.parse(pairing);
+  const token = await (kind === "enroll"
+    ? createToken(core, { user: confirmedBy, source: "console" }, { kind, user, label })
+    : startLogin(core, { kind, user, label, limited }));
+  return token.secret;
+}

@@ -1,0 +1,28 @@
+import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+
+export const newPassword = z.string().min(8, "use at least 8 characters").max(1024);
+
+const SCHEME = "scrypt-15-8-3";
+/** One of OWASP's equivalent scrypt settings: 32 MiB for each hash. */
+const COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 };
+
+function derive(password: string, salt: string): Promise<Buffer> {
+  return new Promise((resolve, reject) =>
+    scrypt(password.normalize("NFKC"), salt, 32, COST, (error, key) =>
+      error ? reject(error) : resolve(key),
+    ),
+  );
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16).toString("hex");
+  return [SCHEME, salt, (await derive(password, salt)).toString("hex")].join("$");
+}
+
+/** Takes as long without a hash as with one, so that timing does not tell which users exist. */
+export async function passwordMatches(password: string, stored: string | null | undefined): Promise<boolean> {
+  const [, salt = "", expected] = stored?.split("$") ?? [];
+  const actual = await derive(password, salt);
+  return expected !== undefined && timingSafeEqual(actual, Buffer.from(expected, "hex"));
+}

@@ -1,0 +1,35 @@
+import { randomSecret } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Db } from "@/lib/store/types";
+import { addSigningKey, KEY_PURPOSES } from "./signing-keys";
+import { Vault } from "./vault";
+
+const PLACE = "Workspace/sealedVaultKey";
+
+export function openVaultKey(sealed: string, masterKey: Buffer): string {
+  try {
+    return new Vault(masterKey).open(sealed, PLACE);
+  } catch {
+    throw new Refusal(
+      "FORBIDDEN",
+      "This master key is not the one that the data was encrypted under. Copy master.key from the data directory that first used this database, or set STRAZA_MASTER_KEY to its contents.",
+    );
+  }
+}
+
+export function sealVaultKey(vaultKey: string, masterKey: Buffer): string {
+  return new Vault(masterKey).seal(vaultKey, PLACE);
+}
+
+/** Opens the vault with the master key. In an empty database, first makes the workspace and its keys. */
+export function unlockVault(db: Db, masterKey: Buffer): Promise<Vault> {
+  return db.$transaction(async (tx) => {
+    const created = await tx.$executeRaw`
+      INSERT INTO "Workspace" ("id", "sealedVaultKey") VALUES (1, ${sealVaultKey(randomSecret(), masterKey)})
+      ON CONFLICT DO NOTHING`;
+    const { sealedVaultKey } = await tx.workspace.findFirstOrThrow();
+    const vault = new Vault(Buffer.from(openVaultKey(sealedVaultKey, masterKey), "hex"));
+    if (created) for (const purpose of KEY_PURPOSES) await addSigningKey(tx, vault, purpose);
+    return vault;
+  });
+}

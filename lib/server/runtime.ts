@@ -1,0 +1,45 @@
+import { apiEndpoints } from "@/lib/api/endpoints";
+import type { Services } from "@/lib/api/operation";
+import { startApprovals } from "@/lib/approvals/service";
+import type { Endpoint } from "@/lib/base/http";
+import { modelProxy } from "@/lib/budgets/proxy";
+import { openCore } from "@/lib/core/core";
+import { publishStarter } from "@/lib/drafts/starter";
+import { draftTools } from "@/lib/drafts/tools";
+import { startFlowRunner } from "@/lib/flows/runner";
+import { startGateway } from "@/lib/gateway/gateway";
+import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
+import { machineEndpoint } from "@/lib/sessions/endpoints";
+import type { Settings } from "@/lib/settings/schema";
+
+export interface Runtime extends Services {
+  endpoints: Record<"mcp" | "llm" | "machine" | "rest" | "rpc", Endpoint>;
+  signIn: BrowserSignIn;
+  close(): Promise<void>;
+}
+
+/** Wires the features together. Nothing else knows them all. */
+export async function startRuntime(settings: Settings): Promise<Runtime> {
+  const core = await openCore(settings);
+  await publishStarter(core);
+  const approvals = startApprovals(core);
+  const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
+  startFlowRunner(core, approvals, gateway);
+
+  const services = { core, approvals, gateway };
+  return {
+    ...services,
+    endpoints: {
+      mcp: gateway.endpoint,
+      llm: modelProxy(core, approvals),
+      machine: machineEndpoint(core, approvals),
+      ...apiEndpoints(services),
+    },
+    signIn: browserSignIn(core),
+    async close() {
+      core.jobs.beginStop();
+      await gateway.close();
+      await core.close();
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { LOCAL_DEFAULTS } from "@/lib/policy/types";
+
+export const policySettings = z.strictObject({
+  localDefault: z
+    .enum(LOCAL_DEFAULTS)
+    .default("allow")
+    .describe("What a local tool gets when no rule decides."),
+  starter: z.boolean().default(true).describe("Publishes `standalone-starter` on the first start."),
+});
+
+export const adminSettings = z.strictObject({
+  secondPerson: z.boolean().default(false).describe("Keeps a draft's authors from publishing it."),
+});

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { isRefusal, messageOf, Refusal } from "@/lib/base/errors";
+import type { Store } from "./types";
+
+export interface StoreLocation {
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+/** Opens and migrates PostgreSQL if a URL is given, and otherwise SQLite in the data directory. */
+export async function openStore({ dataDir, databaseUrl }: StoreLocation): Promise<Store> {
+  const file = join(dataDir, "countersign.db");
+  try {
+    return databaseUrl
+      ? await (await import("./postgres")).openPostgres(databaseUrl)
+      : await (await import("./sqlite")).openSqlite(file);
+  } catch (cause) {
+    if (isRefusal(cause)) throw cause;
+    const advice = databaseUrl
+      ? "Check that PostgreSQL is running and that --database-url is right."
+      : `Check that ${file} is a Countersign database and that its disk has room.`;
+    throw new Refusal("SERVICE_UNAVAILABLE", `The database did not open: ${messageOf(cause)}. ${advice}`, {
+      cause,
+    });
+  }
+}

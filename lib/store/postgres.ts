@@ -1,0 +1,83 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import { Pool, type PoolClient } from "pg";
+import { PrismaClient } from "./generated/postgresql/client";
+import { insertStatements } from "./insert";
+import { CREATE_LEDGER, pendingMigrations } from "./migrations";
+import { postgresNotices } from "./postgres-notices";
+import { type Db, type Insert, type Store, TRANSACTION_OPTIONS } from "./types";
+
+const MIGRATION_LOCK = 8420;
+
+/** A lost connection also fails the query that was using it, and that is where it is reported. */
+const reportedElsewhere = (): void => {};
+
+/** After a failure the connection is closed rather than reused, which rolls back whatever was open. */
+async function withConnection<T>(pool: Pool, work: (connection: PoolClient) => Promise<T>): Promise<T> {
+  const connection = await pool.connect();
+  try {
+    const result = await work(connection);
+    connection.release();
+    return result;
+  } catch (error) {
+    connection.release(true);
+    throw error;
+  }
+}
+
+async function migrate(connection: PoolClient): Promise<void> {
+  await connection.query("BEGIN");
+  // Replicas that start together queue here, and all but the first find nothing left to do.
+  await connection.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+  await connection.query(CREATE_LEDGER);
+  const { rows } = await connection.query<{ name: string }>('SELECT "name" FROM "_migrations"');
+  const applied = rows.map((row) => row.name);
+  for (const { name, sql } of pendingMigrations("postgresql", applied)) {
+    await connection.query(sql);
+    await connection.query('INSERT INTO "_migrations" VALUES ($1)', [name]);
+  }
+  await connection.query("COMMIT");
+}
+
+function bulkInsert(connection: PoolClient): Insert {
+  return async (rows) => {
+    const statements = insertStatements("postgresql", rows);
+    if (statements.length > 1) await connection.query("BEGIN");
+    for (const { sql, parameters } of statements) {
+      // The driver would write a Date in local time, and Prisma reads the column as UTC.
+      await connection.query(
+        sql,
+        parameters.map((value) => (value instanceof Date ? value.toISOString() : value)),
+      );
+    }
+    if (statements.length > 1) await connection.query("COMMIT");
+  };
+}
+
+export async function openPostgres(url: string): Promise<Store> {
+  const config = { connectionString: url, connectionTimeoutMillis: 5000, keepAlive: true };
+  const pool = new Pool(config);
+  pool
+    .on("error", reportedElsewhere)
+    .on("connect", (connection) => connection.on("error", reportedElsewhere));
+  await withConnection(pool, migrate);
+
+  const client = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: TRANSACTION_OPTIONS });
+  const db = client as unknown as Db;
+  const notices = postgresNotices(config, pool);
+  return {
+    dialect: "postgresql",
+    db,
+    notices,
+    async now(tx = db) {
+      const [{ ms }] = await tx.$queryRaw<[{ ms: number }]>`
+        SELECT (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS ms`;
+      return new Date(ms);
+    },
+    withWriter: (work) => withConnection(pool, (connection) => work(bulkInsert(connection))),
+    async close() {
+      await notices.close();
+      await db.$disconnect();
+      await pool.end();
+    },
+  };
+}

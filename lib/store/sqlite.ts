@@ -1,0 +1,97 @@
+import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import type { SqlDriverAdapter } from "@prisma/driver-adapter-utils";
+import { Mutex } from "async-mutex";
+import type { Database, Statement } from "better-sqlite3";
+import { PrismaClient } from "./generated/sqlite/client";
+import { insertSql } from "./insert";
+import { CREATE_LEDGER, pendingMigrations } from "./migrations";
+import { type Insert, type Rows, type SqlValue, type Store, TRANSACTION_OPTIONS } from "./types";
+
+/**
+ * The adapter has one connection, so a plain write made while another request's transaction is open
+ * would join that transaction and vanish with its rollback. Here everything takes its turn instead.
+ */
+function takeTurns(adapter: SqlDriverAdapter, connection: Database, turn: Mutex): void {
+  const queryRaw = adapter.queryRaw.bind(adapter);
+  const executeRaw = adapter.executeRaw.bind(adapter);
+  const startTransaction = adapter.startTransaction.bind(adapter);
+
+  adapter.queryRaw = (query) => turn.runExclusive(() => queryRaw(query));
+  adapter.executeRaw = (query) => turn.runExclusive(() => executeRaw(query));
+  adapter.startTransaction = async (isolation) => {
+    const release = await turn.acquire();
+    try {
+      const transaction = await startTransaction(isolation);
+      for (const ending of ["commit", "rollback"] as const) {
+        const end = transaction[ending].bind(transaction);
+        transaction[ending] = async () => {
+          try {
+            // A COMMIT that failed, as on a full disk, can leave the transaction open.
+            if (connection.inTransaction) connection.exec("ROLLBACK");
+            await end();
+          } finally {
+            release();
+          }
+        };
+      }
+      return transaction;
+    } catch (error) {
+      release();
+      throw error;
+    }
+  };
+}
+
+function migrate(connection: Database): void {
+  connection.exec(CREATE_LEDGER);
+  const applied = connection.prepare<[], string>('SELECT "name" FROM "_migrations"').pluck().all();
+  // Prisma alters a table by rebuilding it, and this pragma has no effect inside a transaction.
+  connection.pragma("foreign_keys = OFF");
+  connection.transaction(() => {
+    for (const { name, sql } of pendingMigrations("sqlite", applied)) {
+      connection.exec(sql);
+      connection.prepare('INSERT INTO "_migrations" VALUES (?)').run(name);
+    }
+  })();
+  connection.pragma("foreign_keys = ON");
+}
+
+const toSqlite = (value: SqlValue): string | number | null =>
+  value instanceof Date || typeof value === "boolean" ? Number(value) : value;
+
+function bulkInsert(connection: Database): Insert {
+  const prepared = new WeakMap<Rows["columns"], Statement>();
+  const insert = connection.transaction((rows: Rows) => {
+    const statement = prepared.get(rows.columns) ?? connection.prepare(insertSql("sqlite", rows, 1));
+    prepared.set(rows.columns, statement);
+    for (const row of rows.values) statement.run(row.map(toSqlite));
+  });
+  return async (rows) => insert(rows);
+}
+
+export async function openSqlite(file: string): Promise<Store> {
+  const factory = new PrismaBetterSqlite3({ url: file }, { timestampFormat: "unixepoch-ms" });
+  const adapter = await factory.connect();
+  const connection = Reflect.get(adapter, "client") as Database;
+  connection.pragma("journal_mode = WAL");
+  connection.pragma("synchronous = FULL");
+  // What is erased, or past its retention, must not linger in free pages.
+  connection.pragma("secure_delete = ON");
+  migrate(connection);
+
+  const turn = new Mutex();
+  takeTurns(adapter, connection, turn);
+  const db = new PrismaClient({
+    adapter: { provider: factory.provider, adapterName: factory.adapterName, connect: async () => adapter },
+    transactionOptions: TRANSACTION_OPTIONS,
+  });
+  await db.$connect();
+  const insert = bulkInsert(connection);
+  return {
+    dialect: "sqlite",
+    db,
+    now: async () => new Date(),
+    withWriter: (work) => turn.runExclusive(() => work(insert)),
+    close: () => db.$disconnect(),
+  };
+}

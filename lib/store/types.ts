@@ -1,0 +1,45 @@
+import type { Prisma, PrismaClient } from "./generated/sqlite/client";
+
+export type * as Row from "./generated/sqlite/client";
+export type { Prisma };
+
+export const DIALECTS = ["sqlite", "postgresql"] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
+/** Both clients come from one schema, so the SQLite client's types describe either. */
+export type Db = PrismaClient;
+/** A transaction, or the client itself where a function does not care. */
+export type Tx = Prisma.TransactionClient;
+
+export type SqlValue = string | number | boolean | Date | null;
+
+export interface Rows {
+  table: Prisma.ModelName;
+  columns: readonly string[];
+  values: readonly (readonly SqlValue[])[];
+}
+
+/** Stores all of the rows durably, or none. */
+export type Insert = (rows: Rows) => Promise<void>;
+
+/** Carries short notices between replicas. Any of them may be lost. */
+export interface Notices {
+  send(text: string): void;
+  /** `onGap` runs when notices may have been missed. */
+  listen(onNotice: (text: string) => void, onGap: () => void): void;
+}
+
+export interface Store {
+  readonly dialect: Dialect;
+  readonly db: Db;
+  /** Absent on SQLite, which has one server. */
+  readonly notices?: Notices;
+  /** The database's clock, which all replicas share. */
+  now(tx?: Tx): Promise<Date>;
+  /** Lends a connection for bulk inserts that bypass Prisma, whose `createMany` is many times slower. */
+  withWriter<T>(work: (insert: Insert) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+/** Long enough to queue behind SQLite's one writer under load, and to publish a large draft. */
+export const TRANSACTION_OPTIONS = { maxWait: 30_000, timeout: 60_000 };

@@ -1,0 +1,36 @@
+import { readdirSync } from "node:fs";
+import type { BuildOptions, Plugin } from "esbuild";
+import { packagePath } from "@/lib/base/package-root";
+import packageJson from "@/package.json";
+
+/** Keeps an import from one file of `bin/` to another as a `require` of that file's own bundle. */
+const separateBundles: Plugin = {
+  name: "separate-bundles",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/[\w-]+$/ }, ({ path, resolveDir }) =>
+      resolveDir === packagePath("bin") ? { path: `${path}.cjs`, external: true } : undefined,
+    );
+  },
+};
+
+/** CommonJS, because Node starts it about 10 ms sooner than a module. */
+export const bundleOptions: BuildOptions = {
+  entryPoints: readdirSync(packagePath("bin")).map((file) => packagePath("bin", file)),
+  outdir: packagePath("dist"),
+  outExtension: { ".js": ".cjs" },
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: Object.keys(packageJson.dependencies),
+  supported: { "dynamic-import": false },
+  define: {
+    "import.meta.dirname": "__dirname",
+    "import.meta.filename": "__filename",
+    "import.meta.url": "moduleUrl",
+  },
+  banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
+  plugins: [separateBundles],
+  logLevel: "warning",
+};
