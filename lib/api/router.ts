@@ -4,12 +4,14 @@ import { apps } from "./operations/apps";
 import { audit } from "./operations/audit";
 import { auth, pairings } from "./operations/auth";
 import { budgets } from "./operations/budgets";
+import { chain } from "./operations/chain";
 import { changes } from "./operations/changes";
 import { devices } from "./operations/devices";
 import { documents } from "./operations/documents";
 import { drafts } from "./operations/drafts";
 import { flows } from "./operations/flows";
 import { machines } from "./operations/machines";
+import { notifications } from "./operations/notifications";
 import { overview } from "./operations/overview";
 import { policy } from "./operations/policy";
 import { roles } from "./operations/roles";
@@ -29,6 +31,7 @@ export const router = {
   machines,
   sessions,
   devices,
+  notifications,
   documents,
   drafts,
   policy,
@@ -38,6 +41,7 @@ export const router = {
   budgets,
   flows,
   audit,
+  chain,
   overview,
   settings,
   changes,

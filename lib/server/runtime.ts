@@ -9,6 +9,7 @@ import { draftTools } from "@/lib/drafts/tools";
 import { startFlowRunner } from "@/lib/flows/runner";
 import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
+import { startDelivery } from "@/lib/notify/delivery";
 import { machineEndpoint } from "@/lib/sessions/endpoints";
 import type { Settings } from "@/lib/settings/schema";
 
@@ -25,6 +26,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
   const approvals = startApprovals(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
   startFlowRunner(core, approvals, gateway);
+  startDelivery(core);
 
   const services = { core, approvals, gateway };
   return {

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { approvalSettings, notifySettings, privacySettings } from "./sections/approvals";
+import { approvalSettings, privacySettings } from "./sections/approvals";
 import { appSettings } from "./sections/apps";
 import { modelSettings } from "./sections/models";
+import { notifySettings } from "./sections/notify";
 import { adminSettings, policySettings } from "./sections/publishing";
 import { serverSettings } from "./sections/server";
 import { sessionSettings } from "./sections/sessions";

@@ -19,5 +19,3 @@ export const privacySettings = z.strictObject({
     .default("masked")
     .describe("Where a call's arguments may be kept."),
 });
-
-export const notifySettings = z.strictObject({});
