@@ -13,3 +13,18 @@ export const classifierRefused = (reason: string): string => `Straza: classifier
 
 export const nobodyToConfirm = (setName: string, ruleId: string): string =>
   `Straza: rule ${setName}/${ruleId} requires the requester's confirmation; an autonomous session has no human to confirm`;
+
+export const requirementNotMet = (setName: string, ruleId: string, required: string): string =>
+  `${blockedByRule(setName, ruleId)}: it requires ${required}, which this session lacks. Ask an admin how to meet it.`;
+
+export const cedarFailed = (setName: string, ruleId: string, cause: string): string =>
+  `${blockedByRule(setName, ruleId)}: its Cedar condition could not be evaluated (${cause}). Check the call's arguments, or ask an admin to fix the policy.`;
+
+export const unreadableCommand = (cause: string): string =>
+  `Straza: this command cannot be parsed, so policy cannot tell what it would run: ${cause}. Fix its syntax and try again.`;
+
+export const pastLimit = (limit: string): string =>
+  `Straza: this call is past the limit of ${limit}, so policy cannot judge it. Split it into smaller calls.`;
+
+export const evaluationFailed = (cause: string): string =>
+  `Straza: policy could not be evaluated for this call (${cause}). Denied (fail-closed). Tell your administrator.`;

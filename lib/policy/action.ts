@@ -1,0 +1,112 @@
+import { cleanPath, joinPath, type Place, UNKNOWN } from "./paths";
+import type { Chain, Command, FileUse, Reading } from "./shell/types";
+import type { PolicyEvent, Tool } from "./types";
+
+export interface Paths {
+  /** Each path both cleaned and real, for restricting patterns. */
+  named: readonly string[];
+  /** For granting patterns. Empty if any of them is unknown. */
+  real: readonly string[];
+  /** Those of `named` that take everything below with them. */
+  trees: readonly string[];
+}
+
+/** One thing that an event would do, which rules judge on its own. */
+export interface Action {
+  tool: Tool | undefined;
+  /**
+   * A `call` needs a verdict or the default. The others can only be restricted, by the patterns made
+   * for them: the `operands` of a command, and `text` that looks like a command or spans several.
+   */
+  kind: "call" | "operands" | "text";
+  command?: Command;
+  chain?: Chain;
+  paths: Paths;
+  urls: readonly string[];
+}
+
+const NO_PATHS: Paths = { named: [], real: [], trees: [] };
+
+function pathsOf(files: readonly FileUse[], place: Place, givenReal?: readonly string[]): Paths {
+  if (files.length === 0 && !givenReal?.length) return NO_PATHS;
+  const real = givenReal?.map(cleanPath) ?? [];
+  const named = new Set(real);
+  const trees: string[] = [];
+  for (const { path, access } of files) {
+    place.effort.scan(path);
+    const followed = givenReal ? [] : place.realPaths(path);
+    const forms = [cleanPath(path), ...followed];
+    // An unknown part may be empty, or a directory that the next `..` leaves again.
+    if (path.includes(UNKNOWN)) {
+      forms.push(cleanPath(path.replaceAll(UNKNOWN, "_")), cleanPath(path.replace(/(?<=[^/])\uFDD0/g, "")));
+    }
+    real.push(...followed);
+    for (const form of forms) named.add(form);
+    if (access === "replace") trees.push(...forms);
+  }
+  return { named: [...named], real: files.some(({ path }) => path.includes(UNKNOWN)) ? [] : real, trees };
+}
+
+function eventFiles({ paths = [] }: PolicyEvent, place: Place): FileUse[] {
+  return paths
+    .filter((path) => path !== "")
+    .map((path) => ({ path: joinPath(place.cwd, place.expandHome(path)), access: "read" }));
+}
+
+/** The event as a whole. */
+export function eventAction(event: PolicyEvent, place: Place): Action {
+  const paths = pathsOf(
+    eventFiles(event, place),
+    place,
+    event.realPaths?.length ? event.realPaths : undefined,
+  );
+  return { tool: event.tool, kind: "call", paths, urls: event.url ? [event.url] : [] };
+}
+
+function commandActions(command: Command, place: Place, seesPaths: boolean): Action[] {
+  const urls = command.args.operands
+    .filter(({ role, text }) => role !== "mention" && /^[a-z]{2,10}:\/\//i.test(text))
+    .map(({ text }) => text);
+  const paths = seesPaths ? pathsOf(command.files, place) : NO_PATHS;
+  const actions: Action[] = [
+    { tool: "shell.exec", kind: command.guessed ? "text" : "call", command, paths, urls },
+  ];
+  if (paths === NO_PATHS) return actions;
+  actions.push({ tool: "file.read", kind: "operands", paths, urls: [] });
+  const written = command.files.filter(({ access }) => access !== "read");
+  if (written.length > 0) {
+    const writtenPaths = written.length === command.files.length ? paths : pathsOf(written, place);
+    actions.push({ tool: "file.write", kind: "operands", paths: writtenPaths, urls: [] });
+  }
+  return actions;
+}
+
+/** What a shell line does. Operands are skipped when no rule looks at paths, as resolving them costs. */
+export function shellActions(
+  reading: Reading,
+  event: PolicyEvent,
+  place: Place,
+  seesPaths: boolean,
+): Action[] {
+  const { commands, pipelines, redirections } = reading;
+  const actions = commands.flatMap((command) => commandActions(command, place, seesPaths));
+  const whole = eventAction(event, place);
+  if (commands.length === 0) actions.push(whole);
+  else if (whole.paths !== NO_PATHS) {
+    actions.push({ ...whole, kind: "operands" }, { ...whole, tool: "file.read", kind: "operands" });
+  }
+  for (const file of redirections) {
+    const paths = pathsOf([file], place);
+    actions.push(
+      { tool: file.access === "read" ? "file.read" : "file.write", kind: "call", paths, urls: [] },
+      { tool: "shell.exec", kind: "operands", paths, urls: [] },
+    );
+  }
+  const chains = [...pipelines];
+  if (commands.length > 1) {
+    chains.push({ kind: "line", stages: commands.map((command) => [command]), source: event.command });
+  }
+  for (const chain of chains)
+    actions.push({ tool: "shell.exec", kind: "text", chain, paths: NO_PATHS, urls: [] });
+  return actions;
+}

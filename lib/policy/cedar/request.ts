@@ -1,0 +1,69 @@
+import type { CedarValueJson, Context, StatefulAuthorizationCall } from "@cedar-policy/cedar-wasm/nodejs";
+import { ExactNumber, isObject } from "@/lib/base/json";
+import type { Action } from "../action";
+import { compareDecimals } from "../decimal";
+import type { Question } from "../judge";
+import { resourceOf } from "../keys";
+
+export type Request = Omit<StatefulAuthorizationCall, "preparsedPolicySetId">;
+
+/** Keys by which JSON would pass itself off as an entity or an extension value. */
+const ESCAPES = new Set(["__entity", "__extn", "__expr"]);
+
+/** Cedar has whole numbers, and decimals with up to four places. Any other number stays text. */
+function numberOf(text: string): CedarValueJson {
+  const number = Number(text);
+  if (Number.isSafeInteger(number) && compareDecimals(text, String(number)) === 0) return number;
+  return /^-?\d{1,14}\.\d{1,4}$/.test(text) ? { __extn: { fn: "decimal", arg: text } } : text;
+}
+
+/** Cedar has no null, so one counts as missing. */
+function cedarValue(value: unknown): CedarValueJson | undefined {
+  if (typeof value === "string") return value.toWellFormed();
+  if (typeof value === "boolean") return value;
+  if (typeof value === "number") return numberOf(String(value));
+  if (value instanceof ExactNumber) return numberOf(value.text);
+  if (Array.isArray(value)) return value.map(cedarValue).filter((item) => item !== undefined);
+  return isObject(value) ? recordOf(value) : undefined;
+}
+
+function recordOf(object: object): Context {
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([key, item]) => {
+      const value = ESCAPES.has(key) ? undefined : cedarValue(item);
+      return value === undefined ? [] : [[key.toWellFormed(), value]];
+    }),
+  );
+}
+
+export function requestOf(action: Action, question: Question, commandText: string | undefined): Request {
+  const { subject, event, place } = question;
+  const { tool, command, paths } = action;
+  const { user, roles, ...attributes } = subject;
+  const principal = { type: "User", id: user };
+  const resource = { type: "Tool", id: resourceOf(action, question).toWellFormed() };
+  const servers = tool === "mcp.call" ? [{ type: "Server", id: (event.app ?? "").toWellFormed() }] : [];
+  const hasPaths = !command && paths.named.length > 0;
+  return {
+    principal,
+    action: { type: "Action", id: tool ?? "" },
+    resource,
+    context: recordOf({
+      ...event,
+      tool,
+      command: commandText,
+      argv: command?.words.map((word) => word.value),
+      program: command?.program,
+      paths: hasPaths ? paths.named : undefined,
+      realPaths: hasPaths ? paths.real : undefined,
+      args: event.args ?? (tool === "mcp.call" ? {} : undefined),
+      granted: event.granted ?? false,
+      cwd: command?.cwd ?? place.cwd,
+      home: place.home,
+    }),
+    entities: [
+      { uid: principal, attrs: recordOf(attributes), parents: roles.map((id) => ({ type: "Role", id })) },
+      { uid: resource, attrs: {}, parents: servers },
+    ],
+  };
+}

@@ -1,0 +1,24 @@
+/** Harness tools that touch nothing outside the conversation: to-do lists, questions, plans and tool search. */
+export const CONVERSATION_TOOLS: ReadonlySet<string> = new Set([
+  // Claude Code
+  "AskUserQuestion",
+  "EnterPlanMode",
+  "ExitPlanMode",
+  "TaskCreate",
+  "TaskGet",
+  "TaskList",
+  "TaskUpdate",
+  "TodoRead",
+  "TodoWrite",
+  "ToolSearch",
+  // Codex
+  "request_user_input",
+  "tool_search",
+  "update_plan",
+  // Gemini CLI
+  "ask_user",
+  "enter_plan_mode",
+  "exit_plan_mode",
+  "update_topic",
+  "write_todos",
+]);

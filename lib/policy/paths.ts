@@ -1,0 +1,107 @@
+import type { Effort } from "./effort";
+import type { Disk, PolicyEvent, Subject } from "./types";
+
+/** Stands for text that only running the line would reveal. It is a Unicode noncharacter. */
+export const UNKNOWN = "\uFDD0";
+
+const DRIVE = /^[A-Za-z]:(?:\/|$)/;
+const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
+
+export const isAbsolute = (path: string): boolean => path[0] === "/" || DRIVE.test(path);
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** The form in which restricting patterns compare paths, as case-insensitive file systems do. */
+export const fold = (text: string): string => text.normalize().toLowerCase();
+
+/** One spelling for a path: forward slashes, a lower-case drive letter, and no `.` or `..`. */
+export function cleanPath(path: string): string {
+  if (!UNTIDY.test(path)) return path;
+  const slashed = path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "");
+  const drive = DRIVE.test(slashed) ? slashed.slice(0, 2).toLowerCase() : "";
+  const root = isAbsolute(slashed) ? `${drive}/` : "";
+  const segments: string[] = [];
+  for (const segment of slashed.slice(drive.length).split("/")) {
+    if (segment === "" || segment === ".") continue;
+    const last = segments.at(-1);
+    // Nobody knows what lies above an unknown directory, so the path has to stay unknown.
+    if (segment !== "..") segments.push(segment);
+    else if (last !== undefined && last !== ".." && !last.includes(UNKNOWN)) segments.pop();
+    else if (last !== undefined || root === "") segments.push(segment);
+  }
+  return root + segments.join("/") || ".";
+}
+
+/** A path as seen from a directory, not yet cleaned. */
+export function joinPath(directory: string | undefined, path: string): string {
+  return !directory || isAbsolute(path) || /^(?:[A-Za-z]:)?\\/.test(path) ? path : `${directory}/${path}`;
+}
+
+/** What is left of a path inside a directory: empty for the directory itself, else with a leading slash. */
+export function below(directory: string, path: string): string | undefined {
+  const base = directory.endsWith("/") ? directory.slice(0, -1) : directory;
+  return path.startsWith(base) && (path[base.length] ?? "/") === "/" ? path.slice(base.length) : undefined;
+}
+
+/** The directories that a path pattern can start from, besides the root. */
+export type Anchor = "workspace" | "home" | "state";
+
+/** Where an event happens, and the disk if the machine is at hand. */
+export class Place {
+  readonly home: string;
+  readonly state: string;
+  readonly workspace: string | undefined;
+  readonly cwd: string | undefined;
+  readonly #forms: Partial<Record<Anchor, string[]>> = {};
+
+  constructor(
+    subject: Subject,
+    event: PolicyEvent,
+    readonly effort: Effort,
+    readonly disk?: Disk,
+  ) {
+    this.home = cleanPath(event.home || `/home/${subject.user}`);
+    this.state = cleanPath(event.stateDirectory || `${this.home}/.straza`);
+    this.workspace = event.workspace ? cleanPath(this.expandHome(event.workspace)) : undefined;
+    this.cwd = event.cwd ? cleanPath(joinPath(this.workspace, this.expandHome(event.cwd))) : this.workspace;
+  }
+
+  expandHome(path: string): string {
+    return path[0] === "~" && /^~(?:[/\\]|$)/.test(path) ? this.home + path.slice(1) : path;
+  }
+
+  /** Where a path really leads. A `..` after a link leads two ways: programs that clean it first differ. */
+  realPaths(path: string): string[] {
+    const { disk } = this;
+    const clean = cleanPath(path);
+    if (!disk || !isAbsolute(clean) || clean.includes(UNKNOWN) || clean.length > LONGEST_PATH) return [clean];
+    const follow = (it: string): string => {
+      this.effort.spend(DISK_STEPS);
+      return cleanPath(disk.realPath(cleanPath(it)));
+    };
+    const real = follow(clean);
+    const [first = "", ...rest] = path.split(/\/\.\.(?=\/|$)/);
+    if (rest.length === 0) return [real];
+    return [real, follow(rest.reduce((walked, piece) => `${follow(walked || "/")}/..${piece}`, first))];
+  }
+
+  /** An anchor as it is named and as it really is. */
+  formsOf(anchor: Anchor): string[] {
+    const named = this[anchor];
+    this.#forms[anchor] ??= named === undefined ? [] : [...new Set([named, ...this.realPaths(named)])];
+    return this.#forms[anchor];
+  }
+
+  /** A workspace that is home, or holds it, is no project: it would hand over every file. */
+  get hasProject(): boolean {
+    const forms = this.formsOf("workspace");
+    const homes = this.formsOf("home").map(fold);
+    const isProject = (form: string): boolean =>
+      /^(?:[a-z]:)?\/./.test(form) && homes.every((home) => below(fold(form), home) === undefined);
+    return forms.length > 0 && forms.every(isProject);
+  }
+}
+
+/** No file system opens a longer one. */
+const LONGEST_PATH = 32_768;
+export const DISK_STEPS = 50;

@@ -1,0 +1,175 @@
+import { UNKNOWN } from "../paths";
+import { byName, type FlagSpec, flagsOf, type Program, type Role } from "./programs/program";
+
+export interface Flag {
+  /** Every way to write it. */
+  spellings: readonly string[];
+  value?: string;
+  /** The role of `value`. */
+  role?: Role;
+  /** The next word, if the flag is unknown and may take that as its value. */
+  next?: string;
+  /** The position of the word that holds the value, or else the flag. */
+  at: number;
+}
+
+export interface Operand {
+  text: string;
+  /** The text and other ways to write it. */
+  spellings: readonly string[];
+  role: Role | "subcommand";
+  /** It may be a flag's value, or expand to nothing. */
+  optional: boolean;
+  at: number;
+}
+
+/** A command's words, sorted out by what is known of its program. */
+export interface Arguments {
+  /** The innermost subcommand, or the program. Absent if the program is unknown. */
+  program: Program | undefined;
+  flags: Flag[];
+  operands: Operand[];
+  /** Where the command that a wrapper runs begins. */
+  rest: number | undefined;
+}
+
+const UNKNOWN_PROGRAM: Program = { moreValues: true };
+
+export function findFlag({ flags }: Arguments, ...spellings: readonly string[]): Flag | undefined {
+  return flags.findLast((flag) => spellings.some((spelling) => flag.spellings.includes(spelling)));
+}
+
+/** A long flag by its name, or by the start of one. An ambiguous start could be any of them. */
+function longFlag(program: Program, name: string): FlagSpec | undefined {
+  const specs = flagsOf(program);
+  const exact = specs.get(name);
+  if (exact || program.moreValues || program.singleDash || name.length < 3) return exact;
+  const meant = [...specs].filter(([spelling]) => spelling.startsWith(name)).map(([, spec]) => spec);
+  if (meant.length === 0) return undefined;
+  return { spellings: meant.flatMap((spec) => spec.spellings), role: meant[0]?.role };
+}
+
+class ArgumentReader {
+  readonly flags: Flag[] = [];
+  readonly operands: Operand[] = [];
+  rest: number | undefined;
+  /** The operands of the innermost subcommand start here. */
+  #own = 0;
+  #at = 1;
+  #afterUnknownFlag = false;
+
+  constructor(
+    private readonly words: readonly string[],
+    public program: Program,
+  ) {}
+
+  read(): void {
+    let flagsEnded = false;
+    for (; this.#at < this.words.length; this.#at++) {
+      const word = this.words[this.#at] ?? "";
+      if (flagsEnded || word[0] !== "-" || word === "-") {
+        if (this.program.runs?.after === this.operands.length - this.#own && word !== "-") {
+          this.rest ??= this.#at;
+          flagsEnded = true;
+        }
+        this.#operand(word);
+      } else if (word === "--") flagsEnded = true;
+      else if (word[1] === "-" || this.program.singleDash) this.#long(word);
+      else this.#cluster(word);
+    }
+    this.#assignRoles();
+  }
+
+  #operand(text: string): void {
+    const { program } = this;
+    const optional = this.#afterUnknownFlag || text === UNKNOWN;
+    this.#afterUnknownFlag = false;
+    const first = this.operands.length - this.#own <= 2 && this.operands.slice(this.#own).every(isOptional);
+    const sub = program.subcommands && first ? byName(program.subcommands).get(text) : undefined;
+    if (sub) {
+      this.operands.push({
+        text,
+        spellings: sub.spellings,
+        role: "subcommand",
+        optional: false,
+        at: this.#at,
+      });
+      this.program = sub.program;
+      this.#own = this.operands.length;
+      return;
+    }
+    const other = program.respell?.(text);
+    const spellings = other ? [text, ...other.spellings] : [text];
+    this.operands.push({ text, spellings, role: "read", optional, at: this.#at });
+    if (other?.flag) this.#add(other.flag, flagsOf(program).get(other.flag), undefined);
+  }
+
+  #long(word: string): void {
+    const equals = word.indexOf("=");
+    const typed = (equals === -1 ? word : word.slice(0, equals)).replaceAll(UNKNOWN, "");
+    const value = equals === -1 ? undefined : word.slice(equals + 1);
+    if (!this.program.singleDash) this.#add(typed, longFlag(this.program, typed), value);
+    else {
+      const name = typed.replace(/^--/, "-");
+      this.#add(
+        name,
+        longFlag(this.program, name) ?? { spellings: [name, `-${name}`], role: undefined },
+        value,
+      );
+      this.#mayTakeNext(value);
+    }
+  }
+
+  #cluster(word: string): void {
+    const specs = flagsOf(this.program);
+    const seen = new Set<string>();
+    for (let letter = 1; letter < word.length; letter++) {
+      const name = `-${word[letter]}`;
+      const spec = specs.get(name);
+      if (spec?.role || word[letter + 1] === "=") {
+        const attached = word.slice(letter + 1).replace(/^=/, "");
+        this.#add(name, spec, attached === "" ? undefined : attached);
+        return;
+      }
+      if (seen.has(name)) continue;
+      seen.add(name);
+      for (const meant of this.program.shorthands?.[name]?.split(" ") ?? [name]) {
+        this.#add(meant, specs.get(meant), undefined);
+      }
+    }
+  }
+
+  #add(name: string, spec: FlagSpec | undefined, attached: string | undefined): void {
+    const value = attached ?? (spec?.role ? this.words[++this.#at] : undefined);
+    this.flags.push({ spellings: spec?.spellings ?? [name], value, role: spec?.role, at: this.#at });
+    this.#afterUnknownFlag = false;
+    if (!spec) this.#mayTakeNext(value);
+  }
+
+  #mayTakeNext(value: string | undefined): void {
+    const flag = this.flags.at(-1);
+    if (!flag || value !== undefined) return;
+    flag.next = this.words[this.#at + 1];
+    this.#afterUnknownFlag = this.program.moreValues === true;
+  }
+
+  #assignRoles(): void {
+    const { operands, operandsWith = {} } = this.program;
+    const applies = (flags: string): boolean => flags.split(" ").every((flag) => findFlag(this, flag));
+    const roles = operandsWith[Object.keys(operandsWith).find(applies) ?? ""] ?? operands;
+    if (!roles) return;
+    for (const [position, operand] of this.operands.slice(this.#own).entries()) {
+      operand.role = roles[Math.min(position, roles.length - 1)] ?? "read";
+    }
+  }
+}
+
+const isOptional = (operand: Operand): boolean => operand.optional;
+
+/** Sorts the words after a program's name into flags and operands. */
+export function readArguments(words: readonly string[], program: Program | undefined): Arguments {
+  const reader = new ArgumentReader(words, program ?? UNKNOWN_PROGRAM);
+  reader.read();
+  const { flags, operands, rest } = reader;
+  return { program: program && reader.program, flags, operands, rest };
+}

@@ -1,0 +1,63 @@
+import type { Programs } from "./program";
+
+const COPYING = "-f|--force -t|--target-directory= -T|--no-target-directory -S|--suffix=name -v|--verbose";
+
+/** Programs whose operands are files, and what they do to them. */
+export const FILE_PROGRAMS: Programs = {
+  rm: {
+    flags: "-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i|--interactive --no-preserve-root",
+    operands: ["replace"],
+  },
+  "trash|trash-put|rimraf|srm": { operands: ["replace"] },
+  "rmdir|unlink|sudoedit|sponge|mkfifo|gzip|gunzip|bzip2|xz|dos2unix|unix2dos|chattr": {
+    operands: ["write"],
+  },
+  "vi|vim|nvim|ex|ed|nano|emacs": { flags: "-c=code", operands: ["write"] },
+  tee: { flags: "-a|--append", operands: ["write"] },
+  touch: { flags: "-d|--date=name -r|--reference= -t=name", operands: ["write"] },
+  mkdir: { flags: "-p|--parents -m|--mode=name", operands: ["write"] },
+  truncate: { flags: "-s|--size=name -r|--reference=", operands: ["write"] },
+  shred: { flags: "-f|--force -u|--remove -z|--zero -n|--iterations=name", operands: ["write"] },
+  "chmod|chown|chgrp": {
+    flags: "-R|--recursive -f|--silent|--quiet -v|--verbose --reference=",
+    // A mode such as -x looks like a flag, so the first operand may already be a file.
+    operands: ["write"],
+  },
+  mv: { flags: COPYING, operands: ["replace"], copies: true },
+  cp: { flags: `${COPYING} -r|-R|--recursive -a|--archive`, copies: true },
+  ln: { flags: `${COPYING} -s|--symbolic`, copies: true },
+  install: {
+    flags: `${COPYING} -m|--mode=name -o|--owner=name -g|--group=name -d|--directory`,
+    operandsWith: { "-d": ["write"] },
+    copies: true,
+  },
+  rsync: {
+    flags: `-r|--recursive -a|--archive -e|--rsh=script --rsync-path=script --exclude=name --include=name
+            -f|--filter=name --delete|--del --remove-source-files`,
+    operandsWith: { "--remove-source-files": ["replace"] },
+    copies: true,
+  },
+  scp: { flags: "-i= -F= -o=name -P=name -J=name -S=script", copies: true },
+  sort: { flags: "-o|--output=write -k|--key=name -t|--field-separator=name --compress-program=script" },
+  uniq: {
+    flags: "-f|--skip-fields=name -s|--skip-chars=name -w|--check-chars=name",
+    operands: ["read", "write"],
+  },
+  patch: {
+    flags: "-i|--input= -o|--output=write -p|--strip=name -d|--directory=",
+    operands: ["write", "read"],
+  },
+  tar: {
+    flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory= --exclude=name --to-command=script
+            -I|--use-compress-program=script`,
+  },
+  unzip: { flags: "-d=write -x=name" },
+  zip: { flags: "-x|--exclude=name", operands: ["write", "read"] },
+  cut: { flags: "-d|--delimiter=name -f|--fields=name -c|--characters=name" },
+  "head|tail": { flags: "-n|--lines=name -c|--bytes=name" },
+  "ls|tree|du": { flags: "-I|--ignore|--exclude=name" },
+  base64: { flags: "-d|-D|--decode -o|--output=write" },
+  find: { singleDash: true },
+  "dd|cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
+  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|source|.|mapfile|readarray|mktemp|date|pwd": {},
+};

@@ -1,0 +1,29 @@
+import { baseName } from "@/lib/policy/paths";
+import { DATA_PROGRAMS } from "./data";
+import { FILE_PROGRAMS } from "./files";
+import { INTERPRETERS, type Interpreter } from "./interpreters";
+import { byName, type Program } from "./program";
+import { TOOLS } from "./tools";
+import { WRAPPERS } from "./wrappers";
+
+const PROGRAMS = { ...WRAPPERS, ...DATA_PROGRAMS, ...FILE_PROGRAMS, ...TOOLS };
+
+/** The name that a program goes by, on file systems that ignore case too. */
+export function programName(word: string): string {
+  const name = baseName(word).toLowerCase();
+  return name.endsWith(".exe") ? name.slice(0, -4) : name;
+}
+
+/** `python3.12` also goes by `python3` and `python`. */
+export function versionsOf(name: string): string[] {
+  const [, bare, major] = /^([a-z-]+)(\d+)[\d.]*$/.exec(name) ?? [];
+  return bare === undefined ? [name] : [...new Set([name, bare + major, bare])];
+}
+
+export function interpreterNamed(name: string): Interpreter | undefined {
+  return byName(INTERPRETERS).get(versionsOf(name).at(-1) ?? name)?.program;
+}
+
+export function programNamed(name: string): Program | undefined {
+  return byName(PROGRAMS).get(name)?.program ?? interpreterNamed(name);
+}

@@ -1,0 +1,91 @@
+/** What a word is to its program. */
+export type Role =
+  /** May name a file that is read. */
+  | "read"
+  /** Names a file that is changed. */
+  | "write"
+  /** Names a file or a whole directory that goes away. */
+  | "replace"
+  /** A name or a setting, never a file. */
+  | "name"
+  /** Text that is merely mentioned: never a file, and hidden from patterns that do not ask for it. */
+  | "mention"
+  /** A shell script. */
+  | "script"
+  /** Source code for an interpreter. */
+  | "code";
+
+/** What the reader knows of a program, or of one of its subcommands. */
+export interface Program {
+  /**
+   * Flags, apart by spaces, each with its spellings apart by `|`. One that takes a value ends in `=`,
+   * and then in the value's role if that is not `read`: `-r|-R|--recursive -o|--output=write`.
+   */
+  flags?: string;
+  /** A flag that is not listed may take the next word as its value. Without this, it takes none. */
+  moreValues?: boolean;
+  /** Flags that stand for several others. */
+  shorthands?: Record<string, string>;
+  /** Long flags have one dash, so letters do not cluster. */
+  singleDash?: boolean;
+  /** The roles of the operands in order. The last one repeats. `read` by default. */
+  operands?: readonly Role[];
+  /** The roles instead, when one of these flags is given. The first entry that applies counts. */
+  operandsWith?: Record<string, readonly Role[]>;
+  /** The last operand, or the value of `-t`, receives the others. */
+  copies?: boolean;
+  /** After this many operands, the rest of the words are a command, or are joined into a script. */
+  runs?: { after: number; as: "command" | "script" };
+  /** With one of these flags it runs nothing after all. */
+  inertWith?: readonly string[];
+  /** Given no command it opens a shell: always, or with one of these flags. */
+  opensShell?: true | readonly string[];
+  /** Keyed by their spellings, apart by `|`. */
+  subcommands?: Record<string, Program>;
+  /** Other spellings of an operand, and flags that its form implies. */
+  respell?(operand: string): { spellings: string[]; flag?: string };
+}
+
+/** Keyed by names, apart by `|`. */
+export type Programs = Record<string, Program>;
+
+export interface FlagSpec {
+  spellings: readonly string[];
+  /** The role of its value, if it takes one. */
+  role: Role | undefined;
+}
+
+function memoised<Key extends object, Value>(build: (key: Key) => Value): (key: Key) => Value {
+  const built = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = built.get(key) ?? build(key);
+    built.set(key, value);
+    return value;
+  };
+}
+
+/** A program's flags by each of their spellings. Built on first use, as a hook meets few programs. */
+export const flagsOf = memoised((program: Program): ReadonlyMap<string, FlagSpec> => {
+  const specs = new Map<string, FlagSpec>();
+  for (const entry of program.flags?.trim().split(/\s+/) ?? []) {
+    const [names = "", role] = entry.split("=");
+    const spec = { spellings: names.split("|"), role: role === "" ? "read" : (role as Role | undefined) };
+    for (const spelling of spec.spellings) specs.set(spelling, spec);
+  }
+  return specs;
+});
+
+export interface Named {
+  spellings: readonly string[];
+  program: Program;
+}
+
+/** A table's programs by each of their names. */
+export const byName = memoised((table: Programs): ReadonlyMap<string, Named> => {
+  const programs = new Map<string, Named>();
+  for (const names in table) {
+    const named = { spellings: names.split("|"), program: table[names] ?? {} };
+    for (const name of named.spellings) programs.set(name, named);
+  }
+  return programs;
+});

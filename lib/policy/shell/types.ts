@@ -1,0 +1,62 @@
+import type { Arguments } from "./arguments";
+
+/** One word of a command, after expansion. */
+export interface Word {
+  /** What the program receives, with `UNKNOWN` for each part that cannot be told in advance. */
+  value: string;
+  /** As typed. Empty for every word but the first that one typed word expands to. */
+  source: string;
+  /** Nothing but quoting separates `source` from `value`. */
+  literal: boolean;
+  /** It holds an unquoted wildcard. */
+  glob: boolean;
+}
+
+/** A file that a line touches. */
+export interface FileUse {
+  /** From the root where the directory is known, and not yet cleaned. */
+  path: string;
+  /** `replace` moves, removes or overwrites a directory with everything in it. */
+  access: "read" | "write" | "replace";
+}
+
+/** One simple command that a line could run. */
+export interface Command {
+  /** The name and the arguments. Empty for an assignment alone. */
+  words: readonly Word[];
+  /** The name in lower case, without its directory. */
+  program: string;
+  /** Only running the line would reveal the name. */
+  computed: boolean;
+  args: Arguments;
+  /** The `NAME=value` words in front. */
+  assignments: readonly Word[];
+  /** Each as ` > target`. */
+  redirections: string;
+  cwd: string | undefined;
+  /** What its operands would touch. */
+  files: readonly FileUse[];
+  /** The command that starts this one. */
+  wrapper: Command | undefined;
+  /** An unknown program's argument that only looks like a command. */
+  guessed: boolean;
+}
+
+/** Commands that one pattern may span: the stages of a pipeline, or a whole line. */
+export interface Chain {
+  kind: "pipeline" | "line";
+  /** Each stage holds every command that runs in it. */
+  stages: readonly (readonly Command[])[];
+  source?: string;
+}
+
+/** Everything that a shell line could do. */
+export interface Reading {
+  commands: Command[];
+  pipelines: Chain[];
+  redirections: FileUse[];
+  /** The classifier's findings. */
+  signals: string[];
+  /** The first syntax error, with its position. The rest of the reading is then a best effort. */
+  error?: string;
+}
