@@ -1,6 +1,11 @@
 import type { ReactNode } from "react";
+import { SignedIn } from "@/components/api/me";
 import { SelfServiceFrame } from "@/components/shell/self-service-frame";
 
 export default function SelfServiceLayout({ children }: { children: ReactNode }): ReactNode {
-  return <SelfServiceFrame>{children}</SelfServiceFrame>;
+  return (
+    <SignedIn>
+      <SelfServiceFrame>{children}</SelfServiceFrame>
+    </SignedIn>
+  );
 }

@@ -4,6 +4,7 @@ import { ThemeProvider } from "next-themes";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { Toaster } from "sonner";
+import { ApiProvider } from "@/components/api/provider";
 
 const TOAST = {
   background: "var(--color-surface)",
@@ -15,7 +16,9 @@ const TOAST = {
 export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }): ReactNode {
   return (
     <ThemeProvider attribute="class" nonce={nonce}>
-      <NuqsAdapter>{children}</NuqsAdapter>
+      <NuqsAdapter>
+        <ApiProvider>{children}</ApiProvider>
+      </NuqsAdapter>
       <Toaster toastOptions={{ style: TOAST }} mobileOffset={{ bottom: 72 }} />
     </ThemeProvider>
   );

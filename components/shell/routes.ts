@@ -18,6 +18,7 @@ import {
   Wallet,
   Workflow,
 } from "lucide-react";
+import type { ConsoleRole } from "@/lib/identity/console-roles";
 
 export interface Route {
   href: string;
@@ -28,7 +29,7 @@ export interface Route {
 export interface ConsoleRoute extends Route {
   section?: "Govern" | "Identity" | "Workspace";
   /** The least console role that sees the page. The API guards its data by itself. */
-  role: "viewer" | "editor" | "admin";
+  role: ConsoleRole;
 }
 
 /** Drives the sidebar, the page finder and the accessibility test. */

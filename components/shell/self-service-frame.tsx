@@ -3,6 +3,7 @@
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { AccountMenu } from "./account-menu";
 import { Logo } from "./logo";
 import { routeOf, SELF_SERVICE_ROUTES } from "./routes";
 
@@ -31,6 +32,9 @@ export function SelfServiceFrame({ children }: { children: ReactNode }): ReactNo
               </Link>
             ))}
           </nav>
+          <div className="ml-auto min-w-0">
+            <AccountMenu place="self-service" />
+          </div>
         </div>
       </header>
       <main className="mx-auto max-w-4xl px-4 pt-5 pb-24">{children}</main>

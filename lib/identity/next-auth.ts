@@ -4,7 +4,7 @@ import Credentials from "next-auth/providers/credentials";
 import { isRefusal } from "@/lib/base/errors";
 import type { BrowserSignIn } from "./browser-sign-in";
 
-/** next-auth hands `code` to the sign-in page, which shows its own words for it. */
+/** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
 class SignInRefused extends CredentialsSignin {
   constructor(override code: string) {
     super();
@@ -19,7 +19,7 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
       try {
         return { name: await signIn.checkPassword(String(given.name), String(given.password)) };
       } catch (error) {
-        throw isRefusal(error) ? new SignInRefused(error.code) : error;
+        throw isRefusal(error) ? new SignInRefused(error.message) : error;
       }
     },
   });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { accountSchema, userName } from "@/lib/identity/accounts";
 import { limitLogin, startLogin } from "@/lib/identity/logins";
+import { readSignInMethods, signInMethods } from "@/lib/identity/methods";
 import {
   collectPairing,
   confirmPairing,
@@ -22,6 +23,11 @@ export const auth = {
     .route({ method: "GET", path: "/me", summary: "The caller's own account" })
     .output(accountSchema)
     .handler(({ context }) => context.caller.account),
+
+  methods: anyone
+    .route({ method: "GET", path: "/sign-in-methods", summary: "How people sign in to this server" })
+    .output(signInMethods)
+    .handler(({ context }) => readSignInMethods(context.core)),
 
   setup: anyone
     .route({

@@ -1,8 +1,33 @@
 import { z } from "zod";
 
+const groupsBy = z.record(z.string(), z.array(z.string()));
+
+const oidcSettings = z.strictObject({
+  issuer: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("The OpenID Connect provider. Setting it turns on sign-in through that provider."),
+  clientId: z.string().default("countersign").describe("This server's client id at the provider."),
+  clientSecret: z.string().optional().describe("Its client secret. Leave it out for a public client."),
+  label: z.string().default("single sign-on").describe("The provider's name on the sign-in page."),
+  scope: z.string().default("openid profile email").describe("The scopes to ask for."),
+  nameClaim: z.string().default("email").describe("The claim that becomes a person's user name."),
+  groupsClaim: z.string().default("groups").describe("The claim that lists a person's groups."),
+  roles: groupsBy.default({}).describe("For each role, the groups whose members hold it."),
+  adminGroups: z.array(z.string()).default([]).describe("Groups whose members are admins."),
+  editorGroups: z.array(z.string()).default([]).describe("Groups whose members are editors."),
+  viewerGroups: z.array(z.string()).default([]).describe("Groups whose members are viewers."),
+  maxAgeDays: z
+    .number()
+    .positive()
+    .default(14)
+    .describe("A machine stops renewing when its person has not signed in at the provider for this long."),
+});
+
 export const signInSettings = z.strictObject({
   passwords: z
     .enum(["everyone", "breakGlass"])
     .default("everyone")
-    .describe("Who may sign in with a password."),
+    .describe("Who may sign in with a password: anyone who has one, or only the first admin."),
+  oidc: oidcSettings.prefault({}),
 });
