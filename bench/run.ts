@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { packagePath } from "@/lib/base/package-root";
+import { withPostgres } from "@/scripts/postgres";
 import type { Figure, Suite } from "./measure";
 
 const amount = (value: number, unit: string): string =>
@@ -33,8 +34,10 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 console.log(
   `Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}. A ratio above 1 is in Countersign's favour.`,
 );
-for (const name of chosen) {
-  console.log(`\n${name}`);
-  const suite: Suite = (await import(`./suites/${name}.ts`)).default;
-  await suite(report);
-}
+await withPostgres(async () => {
+  for (const name of chosen) {
+    console.log(`\n${name}`);
+    const suite: Suite = (await import(`./suites/${name}.ts`)).default;
+    await suite(report);
+  }
+});

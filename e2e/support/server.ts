@@ -24,7 +24,7 @@ export async function spawnServer(args: string[], env: Env, bin = STRAZA) {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {
         output += chunk;
-        const listening = /listening on (\S+?)\.\s/.exec(output);
+        const listening = /listening on (\S+) /.exec(output);
         if (listening) resolve(listening[1]);
       });
     }

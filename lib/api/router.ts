@@ -10,6 +10,7 @@ import { devices } from "./operations/devices";
 import { documents } from "./operations/documents";
 import { drafts } from "./operations/drafts";
 import { flows } from "./operations/flows";
+import { keys } from "./operations/keys";
 import { machines } from "./operations/machines";
 import { notifications } from "./operations/notifications";
 import { overview } from "./operations/overview";
@@ -42,6 +43,7 @@ export const router = {
   flows,
   audit,
   chain,
+  keys,
   overview,
   settings,
   changes,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sha256 } from "@/lib/base/digest";
 import { newId } from "@/lib/base/id";
+import type { Vault } from "@/lib/keys/vault";
 import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import type { Row } from "@/lib/store/types";
 
@@ -22,7 +23,12 @@ export function digestOfDetails(salt: string, details: string): string {
   return sha256(`${salt}\n${details}`);
 }
 
-export function hashOf(record: Omit<AuditRecord, "hash">, previousHash: string): string {
+/** The database's owner can recompute hashes, but not this. */
+export function sealOf(vault: Vault, hash: string): string {
+  return vault.digest(`audit ${hash}`);
+}
+
+export function hashOf(record: Omit<AuditRecord, "hash" | "seal">, previousHash: string): string {
   const { chain, seq, id, at, kind, user, session, machine, source, tool, target, effect, rule, ref } =
     record;
   const columns = [
@@ -67,6 +73,7 @@ export function link(head: Head, entry: AuditEntry): AuditRecord {
     salt,
     detailsDigest: digestOfDetails(salt, details),
     hash: "",
+    seal: null,
   };
   record.hash = hashOf(record, head.hash);
   return record;

@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Mutex, type MutexInterface } from "async-mutex";
 import { newId } from "@/lib/base/id";
+import type { Vault } from "@/lib/keys/vault";
 import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import type { Bus } from "@/lib/store/bus";
 import { insertWithin } from "@/lib/store/insert";
 import type { Insert, Store, Tx } from "@/lib/store/types";
-import { type AuditRecord, type Head, link } from "./link";
+import { type AuditRecord, type Head, link, sealOf } from "./link";
 
 /** Adds an entry that is committed with the transaction, or not at all. */
 export type Note = (entry: AuditEntry) => void;
@@ -18,7 +19,7 @@ interface Batch {
 
 const COLUMNS = [
   ...["id", "chain", "seq", "at", "kind", "user", "session", "machine", "source", "tool", "target"],
-  ...["effect", "rule", "ref", "details", "salt", "detailsDigest", "hash"],
+  ...["effect", "rule", "ref", "details", "salt", "detailsDigest", "hash", "seal"],
 ] as (keyof AuditRecord)[];
 
 /** Open pages hear of new records this often at most. */
@@ -28,6 +29,8 @@ const emptyChain = (): Head => ({ chain: newId(), seq: 0, hash: "" });
 
 /** This process's hash chain. Nothing is acknowledged before it is durable. */
 export class AuditLog {
+  /** For metrics. */
+  onAppended?: (entries: readonly AuditEntry[]) => void;
   #head = emptyChain();
   /** Held from reading the head until the commit. Always taken after the connection, never before. */
   readonly #appending = new Mutex();
@@ -38,6 +41,7 @@ export class AuditLog {
   constructor(
     private readonly store: Store,
     private readonly bus: Bus,
+    private readonly vault: Vault,
   ) {}
 
   /** Entries that arrive while a commit is under way share the next one. */
@@ -91,12 +95,14 @@ export class AuditLog {
   }
 
   async #append(insert: Insert, entries: AuditEntry[]): Promise<void> {
-    const values = entries.map((entry) => {
+    const values = entries.map((entry, index) => {
       const record = link(this.#head, entry);
+      if (index === entries.length - 1) record.seal = sealOf(this.vault, record.hash);
       this.#head = record;
       return COLUMNS.map((column) => record[column]);
     });
     await insert({ table: "AuditRecord", columns: COLUMNS, values });
+    this.onAppended?.(entries);
     this.#announcement ??= setTimeout(() => {
       this.#announcement = undefined;
       this.bus.publish("audit");

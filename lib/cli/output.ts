@@ -11,10 +11,13 @@ export function print(text: string): void {
   console.log(visible(text));
 }
 
+/** JSON escapes the C0 controls only, and a terminal obeys the C1 ones too. */
+export function escapeControls(json: string): string {
+  return json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
 export function printJson(value: unknown, indent = 2): void {
-  // JSON escapes the C0 controls only, and a terminal obeys the C1 ones too.
-  const text = JSON.stringify(value, null, indent);
-  console.log(text.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+  console.log(escapeControls(JSON.stringify(value, null, indent)));
 }
 
 export function cellText(cell: Cell): string {

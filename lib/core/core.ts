@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
-import { type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { AuditLog } from "@/lib/audit/log";
-import { loadMasterKey } from "@/lib/keys/master-key";
+import { readMasterKey } from "@/lib/keys/master-key";
 import { unlockVault } from "@/lib/keys/unlock";
 import type { Vault } from "@/lib/keys/vault";
 import { readConfig } from "@/lib/live/config";
@@ -11,6 +11,7 @@ import { Bus } from "@/lib/store/bus";
 import { openStore } from "@/lib/store/open";
 import type { Db, Store } from "@/lib/store/types";
 import { Jobs } from "./jobs";
+import { createLog } from "./log";
 
 /** What every feature stands on. A domain function takes it as its first argument. */
 export interface Core {
@@ -29,15 +30,17 @@ export interface Core {
 /** Makes good a missed notice, and renews the lease. */
 const CHECK_MS = 1000;
 
-export async function openCore(settings: Settings): Promise<Core> {
+/** A command that expects `existing` data gets a refusal, not a new workspace, when pointed at the wrong place. */
+export async function openCore(settings: Settings, expecting?: "existing"): Promise<Core> {
+  if (expecting) readMasterKey(settings);
   mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
-  const log = pino({ level: settings.server.logLevel }, process.stderr);
+  const log = createLog(settings.server.logLevel);
   const store = await openStore(settings);
   const { db } = store;
-  const vault = await unlockVault(db, loadMasterKey(settings.dataDir));
+  const vault = await unlockVault(db, settings);
   const bus = new Bus(store.notices);
   const jobs = new Jobs(log);
-  const audit = new AuditLog(store, bus);
+  const audit = new AuditLog(store, bus, vault);
   const live = new Live(db, () => readConfig(db, vault, settings.policy.localDefault));
 
   await live.refresh();

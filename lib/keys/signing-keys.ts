@@ -10,6 +10,8 @@ export type KeyPurpose = (typeof KEY_PURPOSES)[number];
 export interface SigningKey {
   publicKey: string;
   privateKey: KeyObject;
+  /** The public keys of all generations, oldest first. */
+  publicKeys: string[];
   /** Each generation's public key, signed by the one before it, oldest first. */
   endorsements: string[];
 }
@@ -30,7 +32,6 @@ export async function addSigningKey(tx: Tx, vault: Vault, purpose: KeyPurpose): 
   await tx.signingKey.create({
     data: {
       ...id,
-      publicKey,
       sealedPrivateKey: vault.seal(JSON.stringify(jwk), placeOf(id)),
       endorsement: current && signText("endorsement", publicKey, privateKeyOf(vault, current)),
     },
@@ -42,11 +43,13 @@ export async function readSigningKey(tx: Tx, vault: Vault, purpose: KeyPurpose):
   const rows = await tx.signingKey.findMany({ where: { purpose }, orderBy: { generation: "asc" } });
   const current = rows.at(-1);
   if (!current) throw new Error(`The database has no ${purpose} signing key.`);
-  const privateKey = privateKeyOf(vault, current);
+  // Taken from the sealed key, which the database's owner cannot swap for their own.
+  const publicKeyOf = (row: Row.SigningKey): string =>
+    String(privateKeyOf(vault, row).export({ format: "jwk" }).x);
   return {
-    // Taken from the sealed key, which the database's owner cannot swap as they could the plain column.
-    publicKey: String(privateKey.export({ format: "jwk" }).x),
-    privateKey,
+    publicKey: publicKeyOf(current),
+    privateKey: privateKeyOf(vault, current),
+    publicKeys: rows.map(publicKeyOf),
     endorsements: rows.flatMap((row) => row.endorsement ?? []),
   };
 }

@@ -1,6 +1,7 @@
 import { randomSecret } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Db } from "@/lib/store/types";
+import { createMasterKey, type KeyPlace, readMasterKey } from "./master-key";
 import { addSigningKey, KEY_PURPOSES } from "./signing-keys";
 import { Vault } from "./vault";
 
@@ -12,7 +13,7 @@ export function openVaultKey(sealed: string, masterKey: Buffer): string {
   } catch {
     throw new Refusal(
       "FORBIDDEN",
-      "This master key is not the one that the data was encrypted under. Copy master.key from the data directory that first used this database, or set STRAZA_MASTER_KEY to its contents.",
+      "This master key is not the one that the data was encrypted under. Give every replica the same one: set STRAZA_MASTER_KEY to the contents of the first server's master.key.",
     );
   }
 }
@@ -22,7 +23,9 @@ export function sealVaultKey(vaultKey: string, masterKey: Buffer): string {
 }
 
 /** Opens the vault with the master key. In an empty database, first makes the workspace and its keys. */
-export function unlockVault(db: Db, masterKey: Buffer): Promise<Vault> {
+export async function unlockVault(db: Db, place: KeyPlace): Promise<Vault> {
+  if ((await db.workspace.count()) === 0) createMasterKey(place);
+  const masterKey = readMasterKey(place);
   return db.$transaction(async (tx) => {
     const created = await tx.$executeRaw`
       INSERT INTO "Workspace" ("id", "sealedVaultKey") VALUES (1, ${sealVaultKey(randomSecret(), masterKey)})

@@ -1,20 +1,54 @@
 import { once } from "node:events";
+import { userInfo } from "node:os";
+import type { Actor } from "@/lib/core/change";
+import { type Core, openCore } from "@/lib/core/core";
 import { prepareSetup } from "@/lib/identity/setup";
+import { backUp, restore } from "@/lib/ops/backup";
+import { rotateMasterKey } from "@/lib/ops/rotation";
 import { type Flags, loadSettings } from "@/lib/settings/load";
+import { rememberLocalServer, STRAZA_COMMAND } from "./local-server";
 import type { DirectRoutes } from "./router";
 import { serve } from "./serve";
+
+const shellWord = (word: string): string =>
+  /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export async function serveUntilStopped(flags: Flags, routes: DirectRoutes, dev?: boolean): Promise<never> {
   const asked = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const server = await serve(loadSettings(flags), routes, dev);
   const { core } = server.runtime;
+  const { publicUrl } = core.settings.server;
+  process.on("unhandledRejection", (err) => core.log.error({ err }, "A failure went unhandled"));
+  await core.jobs.run("local server note", async () => rememberLocalServer(core.settings, server.url));
+
+  const firstStart = (await core.db.user.count()) === 0;
   const setupLink = await prepareSetup(core, process.env.STRAZA_ADMIN_PASSWORD);
   if (setupLink) console.log(`Create the first admin with this link, which works once:\n  ${setupLink}\n`);
-  console.log(
-    `Countersign is listening on ${server.url}. The console is at ${core.settings.server.publicUrl}/console`,
-  );
+  if (firstStart) {
+    const setup = [...STRAZA_COMMAND, "setup", "--server", publicUrl].map(shellWord).join(" ");
+    console.log(`To govern the agents on this machine, run:\n  ${setup}\n`);
+  }
+  console.log(`Countersign is listening on ${server.url} with its console at ${publicUrl}/console`);
 
   await asked;
   await server.stop();
   process.exit(0);
 }
+
+/** Works on the database directly, as whoever can read the master key. A running server may go on. */
+async function asOperator<T>(flags: Flags, work: (core: Core, actor: Actor) => Promise<T>): Promise<T> {
+  const settings = loadSettings(flags);
+  const core = await openCore(
+    { ...settings, server: { ...settings.server, publicUrl: "http://localhost" } },
+    "existing",
+  );
+  try {
+    return await work(core, { user: `(os:${userInfo().username})`, source: "straza" });
+  } finally {
+    await core.close();
+  }
+}
+
+export const backUpTo = (flags: Flags, file: string): Promise<void> => backUp(loadSettings(flags), file);
+export const restoreFrom = (flags: Flags, file: string): Promise<void> => restore(loadSettings(flags), file);
+export const rotateKey = (flags: Flags): Promise<string> => asOperator(flags, rotateMasterKey);

@@ -38,7 +38,9 @@ export function requestRouter(core: Core, routes: DirectRoutes, pages: PageHandl
   }));
 
   return (request, response) => {
-    const refusal = refusalFor(request.headers);
+    // A probe comes by any name, and learns nothing.
+    const isProbe = request.url === "/healthz" || request.url === "/readyz";
+    const refusal = isProbe ? undefined : refusalFor(request.headers);
     if (refusal) {
       response.writeHead(HTTP_STATUS[refusal.code], { "content-type": "application/json" });
       return void response.end(JSON.stringify({ code: refusal.code, message: refusal.message }));

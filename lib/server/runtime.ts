@@ -10,23 +10,30 @@ import { startFlowRunner } from "@/lib/flows/runner";
 import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
 import { startDelivery } from "@/lib/notify/delivery";
+import { startAuditJobs } from "@/lib/ops/audit-jobs";
+import { readiness } from "@/lib/ops/health";
+import { metricsEndpoint } from "@/lib/ops/metrics";
 import { machineEndpoint } from "@/lib/sessions/endpoints";
 import type { Settings } from "@/lib/settings/schema";
+import { lockDataDirectory } from "@/lib/store/data-directory-lock";
 
 export interface Runtime extends Services {
-  endpoints: Record<"mcp" | "llm" | "machine" | "rest" | "rpc", Endpoint>;
+  endpoints: Record<"mcp" | "llm" | "machine" | "rest" | "rpc" | "ready" | "metrics", Endpoint>;
   signIn: BrowserSignIn;
   close(): Promise<void>;
 }
 
 /** Wires the features together. Nothing else knows them all. */
 export async function startRuntime(settings: Settings): Promise<Runtime> {
+  // On PostgreSQL the directory holds no data, and replicas on one host may share it.
+  const unlock = settings.databaseUrl ? undefined : lockDataDirectory(settings.dataDir);
   const core = await openCore(settings);
   await publishStarter(core);
   const approvals = startApprovals(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
   startFlowRunner(core, approvals, gateway);
   startDelivery(core);
+  startAuditJobs(core);
 
   const services = { core, approvals, gateway };
   return {
@@ -36,12 +43,15 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
       llm: modelProxy(core, approvals),
       machine: machineEndpoint(core, approvals),
       ...apiEndpoints(services),
+      ready: () => readiness(core),
+      metrics: metricsEndpoint(core),
     },
     signIn: browserSignIn(core),
     async close() {
       core.jobs.beginStop();
       await gateway.close();
       await core.close();
+      unlock?.();
     },
   };
 }

@@ -10,13 +10,16 @@ import { SETTING_KEYS, settingsFromVariables } from "./variables";
 
 export type Flags = SettingsInput & { config?: string };
 
+/** Every name that a setting or a section has. */
+const NAMES = new Set(SETTING_KEYS.flatMap((key) => key.path));
+
 /** Lays one partial settings object over another. A section left empty in YAML changes nothing. */
 function overlay(under: JsonObject, over: JsonObject): JsonObject {
   const merged = new Map(Object.entries(under));
   for (const [key, value] of Object.entries(over)) {
     const below = merged.get(key);
     if (isObject(value)) merged.set(key, overlay(isObject(below) ? below : {}, value));
-    else if (value !== undefined && value !== null) merged.set(key, value);
+    else if (value !== undefined && (value !== null || !NAMES.has(key))) merged.set(key, value);
   }
   return Object.fromEntries(merged);
 }

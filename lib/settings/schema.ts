@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { approvalSettings, privacySettings } from "./sections/approvals";
 import { appSettings } from "./sections/apps";
+import { auditSettings } from "./sections/audit";
 import { modelSettings } from "./sections/models";
 import { notifySettings } from "./sections/notify";
 import { adminSettings, policySettings } from "./sections/publishing";
@@ -25,6 +26,10 @@ export const settingsSchema = z.strictObject({
     .url({ protocol: /^postgres(ql)?$/, error: "write a postgresql:// URL, or leave it out for SQLite" })
     .optional()
     .describe("A PostgreSQL database, instead of SQLite."),
+  keyFile: z
+    .string()
+    .optional()
+    .describe("The master key's file. By default, `master.key` in the data directory."),
   profile: z.enum(["standalone", "enterprise"]).default("standalone").describe("Picks a set of defaults."),
   server: serverSettings.prefault({}),
   signIn: signInSettings.prefault({}),
@@ -36,6 +41,7 @@ export const settingsSchema = z.strictObject({
   notify: notifySettings.prefault({}),
   apps: appSettings.prefault({}),
   models: modelSettings.prefault({}),
+  audit: auditSettings.prefault({}),
 });
 
 export type SettingsInput = z.input<typeof settingsSchema>;

@@ -8,7 +8,11 @@ export interface Statement {
   parameters: SqlValue[];
 }
 
-export function insertSql(dialect: Dialect, { table, columns }: Rows, rowCount: number): string {
+export function insertSql(
+  dialect: Dialect,
+  { table, columns }: Pick<Rows, "table" | "columns">,
+  rowCount: number,
+): string {
   let index = 0;
   const placeholder = (): string => (dialect === "sqlite" ? "?" : `$${++index}`);
   const tuples = Array.from({ length: rowCount }, () => `(${columns.map(placeholder).join()})`);

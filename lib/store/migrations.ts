@@ -19,7 +19,7 @@ export function readMigrations(dialect: Dialect): Migration[] {
 }
 
 /** The migrations still to run. A database from a newer release is refused, not guessed at. */
-export function pendingMigrations(dialect: Dialect, applied: readonly string[]): Migration[] {
+export function pendingMigrations(dialect: Dialect, applied: readonly string[], upTo?: string): Migration[] {
   const known = readMigrations(dialect);
   const unknown = applied.find((name) => !known.some((migration) => migration.name === name));
   if (unknown) {
@@ -28,5 +28,5 @@ export function pendingMigrations(dialect: Dialect, applied: readonly string[]):
       `The database was migrated by a newer Countersign (${unknown}). Upgrade this server, or restore a backup made by this version.`,
     );
   }
-  return known.filter((migration) => !applied.includes(migration.name));
+  return known.filter(({ name }) => !applied.includes(name) && (upTo === undefined || name <= upTo));
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { isRefusal, messageOf, Refusal } from "@/lib/base/errors";
+import type { Transfer } from "./transfer";
 import type { Store } from "./types";
 
 export interface StoreLocation {
@@ -7,9 +8,11 @@ export interface StoreLocation {
   databaseUrl?: string;
 }
 
+export const sqliteFile = (dataDir: string): string => join(dataDir, "countersign.db");
+
 /** Opens and migrates PostgreSQL if a URL is given, and otherwise SQLite in the data directory. */
 export async function openStore({ dataDir, databaseUrl }: StoreLocation): Promise<Store> {
-  const file = join(dataDir, "countersign.db");
+  const file = sqliteFile(dataDir);
   try {
     return databaseUrl
       ? await (await import("./postgres")).openPostgres(databaseUrl)
@@ -23,4 +26,10 @@ export async function openStore({ dataDir, databaseUrl }: StoreLocation): Promis
       cause,
     });
   }
+}
+
+export async function openTransfer({ dataDir, databaseUrl }: StoreLocation): Promise<Transfer> {
+  return databaseUrl
+    ? (await import("./postgres-transfer")).postgresTransfer(databaseUrl)
+    : (await import("./sqlite-transfer")).sqliteTransfer(sqliteFile(dataDir));
 }

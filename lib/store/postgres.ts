@@ -1,12 +1,14 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { Pool, type PoolClient } from "pg";
+import { type ClientBase, Pool, type PoolClient } from "pg";
 import { PrismaClient } from "./generated/postgresql/client";
 import { insertStatements } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
-import { type Db, type Insert, type Store, TRANSACTION_OPTIONS } from "./types";
+import { CLIENT_OPTIONS, type Db, type Insert, type Store } from "./types";
 
 const MIGRATION_LOCK = 8420;
+/** A connection to a host that has vanished never fails by itself. */
+const QUERY_TIMEOUT_MS = 120_000;
 
 /** A lost connection also fails the query that was using it, and that is where it is reported. */
 const reportedElsewhere = (): void => {};
@@ -24,18 +26,17 @@ async function withConnection<T>(pool: Pool, work: (connection: PoolClient) => P
   }
 }
 
-async function migrate(connection: PoolClient): Promise<void> {
-  await connection.query("BEGIN");
+/** Runs inside the caller's transaction. */
+export async function migrate(connection: ClientBase, upTo?: string): Promise<void> {
   // Replicas that start together queue here, and all but the first find nothing left to do.
   await connection.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
   await connection.query(CREATE_LEDGER);
   const { rows } = await connection.query<{ name: string }>('SELECT "name" FROM "_migrations"');
   const applied = rows.map((row) => row.name);
-  for (const { name, sql } of pendingMigrations("postgresql", applied)) {
+  for (const { name, sql } of pendingMigrations("postgresql", applied, upTo)) {
     await connection.query(sql);
     await connection.query('INSERT INTO "_migrations" VALUES ($1)', [name]);
   }
-  await connection.query("COMMIT");
 }
 
 function bulkInsert(connection: PoolClient): Insert {
@@ -54,14 +55,23 @@ function bulkInsert(connection: PoolClient): Insert {
 }
 
 export async function openPostgres(url: string): Promise<Store> {
-  const config = { connectionString: url, connectionTimeoutMillis: 5000, keepAlive: true };
+  const config = {
+    connectionString: url,
+    connectionTimeoutMillis: 5000,
+    keepAlive: true,
+    query_timeout: QUERY_TIMEOUT_MS,
+  };
   const pool = new Pool(config);
   pool
     .on("error", reportedElsewhere)
     .on("connect", (connection) => connection.on("error", reportedElsewhere));
-  await withConnection(pool, migrate);
+  await withConnection(pool, async (connection) => {
+    await connection.query("BEGIN");
+    await migrate(connection);
+    await connection.query("COMMIT");
+  });
 
-  const client = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: TRANSACTION_OPTIONS });
+  const client = new PrismaClient({ adapter: new PrismaPg(pool), ...CLIENT_OPTIONS });
   const db = client as unknown as Db;
   const notices = postgresNotices(config, pool);
   return {
@@ -74,6 +84,8 @@ export async function openPostgres(url: string): Promise<Store> {
       return new Date(ms);
     },
     withWriter: (work) => withConnection(pool, (connection) => work(bulkInsert(connection))),
+    // Old row versions go with autovacuum, and the write-ahead log with its own retention.
+    scrub: async () => {},
     async close() {
       await notices.close();
       await db.$disconnect();

@@ -5,7 +5,7 @@ import type { Database, Statement } from "better-sqlite3";
 import { PrismaClient } from "./generated/sqlite/client";
 import { insertSql } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
-import { type Insert, type Rows, type SqlValue, type Store, TRANSACTION_OPTIONS } from "./types";
+import { CLIENT_OPTIONS, type Insert, type Rows, type SqlValue, type Store } from "./types";
 
 /**
  * The adapter has one connection, so a plain write made while another request's transaction is open
@@ -34,6 +34,13 @@ function takeTurns(adapter: SqlDriverAdapter, connection: Database, turn: Mutex)
           }
         };
       }
+      // With the write lock from the start, a write by `straza reset-password` cannot fail it midway.
+      try {
+        connection.exec("COMMIT; BEGIN IMMEDIATE");
+      } catch (error) {
+        await transaction.rollback();
+        throw error;
+      }
       return transaction;
     } catch (error) {
       release();
@@ -42,13 +49,13 @@ function takeTurns(adapter: SqlDriverAdapter, connection: Database, turn: Mutex)
   };
 }
 
-function migrate(connection: Database): void {
+export function migrate(connection: Database, upTo?: string): void {
   connection.exec(CREATE_LEDGER);
   const applied = connection.prepare<[], string>('SELECT "name" FROM "_migrations"').pluck().all();
   // Prisma alters a table by rebuilding it, and this pragma has no effect inside a transaction.
   connection.pragma("foreign_keys = OFF");
   connection.transaction(() => {
-    for (const { name, sql } of pendingMigrations("sqlite", applied)) {
+    for (const { name, sql } of pendingMigrations("sqlite", applied, upTo)) {
       connection.exec(sql);
       connection.prepare('INSERT INTO "_migrations" VALUES (?)').run(name);
     }
@@ -83,7 +90,7 @@ export async function openSqlite(file: string): Promise<Store> {
   takeTurns(adapter, connection, turn);
   const db = new PrismaClient({
     adapter: { provider: factory.provider, adapterName: factory.adapterName, connect: async () => adapter },
-    transactionOptions: TRANSACTION_OPTIONS,
+    ...CLIENT_OPTIONS,
   });
   await db.$connect();
   const insert = bulkInsert(connection);
@@ -92,6 +99,7 @@ export async function openSqlite(file: string): Promise<Store> {
     db,
     now: async () => new Date(),
     withWriter: (work) => turn.runExclusive(() => work(insert)),
+    scrub: () => turn.runExclusive(() => void connection.pragma("wal_checkpoint(TRUNCATE)")),
     close: () => db.$disconnect(),
   };
 }

@@ -14,7 +14,7 @@ export type Tx = Prisma.TransactionClient;
 export type SqlValue = string | number | boolean | Date | null;
 
 export interface Rows {
-  table: Prisma.ModelName;
+  table: string;
   columns: readonly string[];
   values: readonly (readonly SqlValue[])[];
 }
@@ -38,8 +38,14 @@ export interface Store {
   now(tx?: Tx): Promise<Date>;
   /** Lends a connection for bulk inserts that bypass Prisma, whose `createMany` is many times slower. */
   withWriter<T>(work: (insert: Insert) => Promise<T>): Promise<T>;
+  /** Clears overwritten data out of the database's files, as far as a client can. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Long enough to queue behind SQLite's one writer under load, and to publish a large draft. */
-export const TRANSACTION_OPTIONS = { maxWait: 30_000, timeout: 60_000 };
+export const CLIENT_OPTIONS = {
+  // Long enough to queue behind SQLite's one writer under load, and to publish a large draft.
+  transactionOptions: { maxWait: 30_000, timeout: 60_000 },
+  // The other formats print a query's arguments, and errors end up in the log.
+  errorFormat: "minimal",
+} as const;

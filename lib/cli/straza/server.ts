@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type * as ServerCommands from "@/lib/server/commands";
 import type { DirectRoutes } from "@/lib/server/router";
 import type { Flags } from "@/lib/settings/load";
+import { print } from "../output";
 
 /** The server is a large bundle of its own, which only these commands load. */
 export type LoadServer = () => Promise<typeof ServerCommands & { directRoutes: DirectRoutes }>;
@@ -10,6 +11,7 @@ function withDataOptions(command: Command): Command {
   return command
     .option("--data-dir <dir>", "where the key file and SQLite live (default: $STRAZA_HOME/server)")
     .option("--database-url <url>", "use this PostgreSQL database instead of SQLite")
+    .option("--key-file <file>", "the master key (default: master.key in the data directory)")
     .option("--config <file>", "the settings file (default: straza.yaml here or in the data directory)");
 }
 
@@ -23,4 +25,24 @@ export function addServerCommands(program: Command, load: LoadServer): void {
       const server = await load();
       await server.serveUntilStopped(flags, server.directRoutes, dev);
     });
+
+  withDataOptions(program.command("backup <file>"))
+    .description("write the database to a file, while the server runs")
+    .action(async (file: string, flags: Flags) => {
+      await (await load()).backUpTo(flags, file);
+      print(
+        `Wrote ${file}. Restoring it needs the master key, which is not in it: keep a copy of that elsewhere.`,
+      );
+    });
+
+  withDataOptions(program.command("restore <file>"))
+    .description("fill an empty database, SQLite or PostgreSQL, from a backup")
+    .action(async (file: string, flags: Flags) => {
+      await (await load()).restoreFrom(flags, file);
+      print("Restored. The next start ends the sessions and open approvals that the backup held.");
+    });
+
+  withDataOptions(program.command("rotate-master-key"))
+    .description("put the stored keys and secrets under a new master key")
+    .action(async (flags: Flags) => print(await (await load()).rotateKey(flags)));
 }

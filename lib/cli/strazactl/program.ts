@@ -9,6 +9,7 @@ import { addDeviceCommands } from "./devices";
 import { addDocumentCommands } from "./documents";
 import { addDraftCommands } from "./drafts";
 import { addFlowCommands } from "./flows";
+import { addKeyCommands } from "./keys";
 import { addLoginCommands } from "./login";
 import { addPolicyCommands } from "./policy";
 import { addReplayCommand } from "./replay";
@@ -42,5 +43,6 @@ export function strazactlProgram(): Command {
   addBudgetCommands(program);
   addFlowCommands(program);
   addAuditCommands(program);
+  addKeyCommands(program);
   return program;
 }

@@ -1,0 +1,3 @@
+import { endpoint } from "@/lib/server/shared";
+
+export const GET = endpoint("ready");

@@ -1,0 +1,19 @@
+import { takeCheckpoint } from "@/lib/audit/checkpoints";
+import { pruneAudit } from "@/lib/audit/retention";
+import type { Core } from "@/lib/core/core";
+import { holdLease } from "@/lib/core/lease";
+
+const CHECKPOINT_MS = 10_000;
+const PRUNE_SECONDS = 3600;
+const DAY_MS = 24 * 3600 * 1000;
+
+export function startAuditJobs(core: Core): void {
+  core.jobs.every("audit checkpoint", CHECKPOINT_MS, () => takeCheckpoint(core));
+
+  const { retentionDays } = core.settings.audit;
+  if (retentionDays === undefined) return;
+  core.jobs.every("audit retention", PRUNE_SECONDS * 1000, async () => {
+    if (!(await holdLease(core, "audit retention", PRUNE_SECONDS))) return;
+    await pruneAudit(core, new Date((await core.store.now()).getTime() - retentionDays * DAY_MS));
+  });
+}
