@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const TSX = [process.execPath, "node_modules/tsx/dist/cli.mjs"];
+// The last two keep `npm pack --dry-run` and `npm install --global` from passing their flags down.
+const NPM_FLAGS = ["--no-audit", "--no-fund", "--loglevel=error", "--dry-run=false", "--global=false"];
 const SOURCES = [
   "app",
   "bin",
@@ -16,6 +18,7 @@ const SOURCES = [
   "public",
   "scripts",
   "next.config.js",
+  "package.json",
   "package-lock.json",
 ];
 
@@ -57,15 +60,13 @@ function step(title, inputs, stamps, commands) {
 }
 
 // SQLite's binding is the one dependency whose install script is needed.
-step(
-  "Installing dependencies",
-  ["package-lock.json"],
-  ["node_modules/.ready"],
-  [
-    ["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"],
-    ["npm", "rebuild", "better-sqlite3", "--ignore-scripts=false", "--loglevel=error"],
-  ],
-);
+const install = [
+  ["npm", "ci", "--include=dev", "--ignore-scripts", ...NPM_FLAGS],
+  ["npm", "rebuild", "better-sqlite3", "--ignore-scripts=false", ...NPM_FLAGS],
+];
+// npm runs `prepare` at the end of an install of its own, which need not be done again.
+const justInstalled = ["ci", "install"].includes(process.env.npm_command) && existsSync(TSX[1]);
+step("Installing dependencies", ["package-lock.json"], ["node_modules/.ready"], justInstalled ? [] : install);
 step(
   "Generating the database clients",
   ["prisma/schema", "package-lock.json"],
