@@ -22,6 +22,10 @@ export const bundleOptions: BuildOptions = {
   platform: "node",
   format: "cjs",
   target: "node20",
+  // Names stay, for stack traces. Without comments the source is ASCII, which V8 holds in half the memory.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "linked",
   mainFields: ["module", "main"],
   external: Object.keys(packageJson.dependencies),
   supported: { "dynamic-import": false },

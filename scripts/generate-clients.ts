@@ -8,8 +8,10 @@ import { schemaFor } from "./schema";
 
 async function generate(dialect: Dialect): Promise<void> {
   const schema = packagePath(".cache", `${dialect}.prisma`);
+  // The small query compiler is as quick here, and takes about 80 MiB less once V8 has optimised it.
   const generator = `generator client {
   provider = "prisma-client"
+  compilerBuild = "small"
   output   = "../lib/store/generated/${dialect}"
 }`;
   writeFileSync(schema, `${generator}\n${schemaFor(dialect)}`);
