@@ -20,7 +20,7 @@ export interface TakenCheckpoint extends Checkpoint {
 export const heldCheckpointFile = (dataDir: string): string => join(dataDir, "audit-checkpoint");
 
 /** Steps through the index from one chain to the next, so the cost follows the chains, not the records. */
-async function readHeads({ db }: Core): Promise<(Head & { seal: string | null })[]> {
+export async function readHeads({ db }: Core): Promise<(Head & { seal: string | null })[]> {
   const rows = await db.$queryRaw<(Head & { seal: string | null })[]>`
     WITH RECURSIVE chains(id) AS (
       SELECT min("chain") FROM "AuditRecord"
