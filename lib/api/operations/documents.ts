@@ -1,20 +1,65 @@
 import { z } from "zod";
-import { publishText } from "@/lib/drafts/publish";
+import { documentHistory, historySchema } from "@/lib/drafts/history";
+import { applyContent } from "@/lib/drafts/publish";
+import { exportDocuments, getDocument, type LiveDocument, listDocuments } from "@/lib/drafts/published";
+import { documentId } from "@/lib/drafts/schemas";
 import { acts, reads } from "../operation";
+import { announce, publicationSchema, submissionSchema } from "./drafts";
+
+const summary = documentId.extend({
+  description: z.string().optional(),
+  version: z.int(),
+  updatedBy: z.string(),
+  updatedAt: z.date(),
+});
+const filter = documentId.partial().prefault({});
+
+const described = (document: LiveDocument): LiveDocument & { description?: string } => ({
+  ...document,
+  description: document.value.metadata.description,
+});
 
 export const documents = {
+  list: reads("viewer")
+    .route({ method: "GET", path: "/documents", summary: "List the live documents" })
+    .input(filter)
+    .output(z.array(summary))
+    .handler(async ({ context, input }) => (await listDocuments(context.core, input)).map(described)),
+
+  get: reads("viewer")
+    .route({ method: "GET", path: "/documents/{kind}/{name}", summary: "A live document, as it was written" })
+    .input(documentId)
+    .output(summary.extend({ source: z.string() }))
+    .handler(async ({ context, input }) => described(await getDocument(context.core, input))),
+
+  history: reads("viewer")
+    .route({ method: "GET", path: "/documents/{kind}/{name}/history", summary: "Each version of a document" })
+    .input(
+      documentId.extend({
+        cursor: z
+          .string()
+          .regex(/^\d{1,9}$/)
+          .optional(),
+      }),
+    )
+    .output(historySchema)
+    .handler(({ context, input }) => documentHistory(context.core, input)),
+
   export: reads("viewer")
     .route({ method: "GET", path: "/documents/export", summary: "The live documents, as one YAML file" })
+    .input(filter)
     .output(z.object({ text: z.string() }))
-    .handler(async ({ context }) => {
-      const rows = await context.core.db.document.findMany({ orderBy: [{ kind: "asc" }, { name: "asc" }] });
-      return { text: rows.map((row) => row.source).join("\n---\n") };
-    }),
+    .handler(async ({ context, input }) => ({ text: await exportDocuments(context.core, input) })),
 
-  apply: acts("admin")
-    .route({ method: "POST", path: "/documents/apply", summary: "Publish documents" })
-    .input(z.object({ text: z.string() }))
-    .handler(async ({ context: { core, gateway, caller }, input }) => {
-      await gateway.acceptPublished(await publishText(core, caller.actor, input.text));
-    }),
+  apply: acts("editor")
+    .route({
+      method: "POST",
+      path: "/documents/apply",
+      summary: "Draft and publish in one step, accepting every risk",
+    })
+    .input(submissionSchema)
+    .output(publicationSchema)
+    .handler(async ({ context: { core, gateway, caller }, input }) =>
+      announce(gateway, await applyContent(core, caller, input)),
+    ),
 };

@@ -10,5 +10,10 @@ export const policySettings = z.strictObject({
 });
 
 export const adminSettings = z.strictObject({
-  secondPerson: z.boolean().default(false).describe("Keeps a draft's authors from publishing it."),
+  secondPerson: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Keeps the authors of a draft with risks, and an authoring agent's sponsor, from publishing it.",
+    ),
 });

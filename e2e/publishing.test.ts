@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { denyRule, policyYaml, yamlOf } from "@/lib/drafts/testing/documents";
+import { type Server, startServer } from "./support/server";
+
+let server: Server;
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.close());
+
+const strazactl = (args: string[], input?: string, env?: Record<string, string>) =>
+  server.adminHome.strazactl(args, { input, env });
+const save = (name: string, text: string) => writeFileSync(join(server.adminHome.home, name), text);
+const idIn = (output: string) => /[0-9a-f-]{36}/.exec(output)![0];
+
+it("applies a directory as one draft, and takes back its own export unchanged", async () => {
+  mkdirSync(join(server.adminHome.home, "config"));
+  save(
+    "config/a.yaml",
+    `\uFEFF# Guards\n${policyYaml("guards", denyRule("r", "halt"))}`.replaceAll("\n", "\r\n"),
+  );
+  save("config/b.YML", yamlOf("Role", "dev", {}));
+  expect(await server.ctl(["apply", "-f", "config"])).toMatch(
+    /^\+ PolicySet\/guards\n\+ Role\/dev\nPublished version 2/,
+  );
+  expect(await server.apply(await server.ctl(["export"]))).toContain("Nothing to change");
+});
+
+it("names the file, line and column of an error, and changes nothing", async () => {
+  save("good.yaml", yamlOf("Role", "good", {}));
+  save("bad.yaml", yamlOf("Role", "bad", { kind: "aprover" }));
+  const { code, stderr } = await strazactl(["apply", "--yes", "-f", "good.yaml", "bad.yaml"]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/^bad\.yaml:7:9: error: /);
+  expect(await server.admin.documents.list({ kind: "Role", name: "good" })).toEqual([]);
+});
+
+it("shows a dry run's difference and risks, and publishes them only once they are accepted", async () => {
+  await server.apply(policyYaml("risky", denyRule("r", "one", "two")));
+  const looser = policyYaml("risky", denyRule("r", "one"));
+  const dry = await server.ctl(["apply", "--dry-run", "-f", "-"], { input: looser });
+  expect(dry).toMatch(/^- +- two$/m);
+  expect(dry).toContain("The rule r no longer denies “two”.");
+  expect((await server.admin.drafts.list()).items).toEqual([]);
+
+  const refused = await strazactl(["apply", "-f", "-"], looser);
+  expect(refused.code).toBe(1);
+  expect(await server.ctl(["export", "PolicySet", "risky"])).toContain("two");
+  const id = idIn(refused.stderr);
+  await server.ctl(["drafts", "publish", id, "--yes"]);
+  expect(await server.ctl(["export", "PolicySet", "risky"])).not.toContain("two");
+  await server.ctl(["drafts", "revert", id]);
+  expect(await server.ctl(["export", "PolicySet", "risky"])).toContain("two");
+});
+
+it("leaves an api token's documents as a draft, and says so", async () => {
+  const env = { STRAZA_SERVER: server.url, STRAZA_TOKEN: await server.token("admin", "api") };
+  const { code, stdout } = await strazactl(
+    ["apply", "--yes", "--note", "From CI", "-f", "-"],
+    yamlOf("Role", "ci", {}),
+    env,
+  );
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("Not published.") });
+  expect(JSON.parse(await server.ctl(["drafts", "list", "--json"]))).toMatchObject([
+    { id: idIn(stdout), title: "From CI" },
+  ]);
+});

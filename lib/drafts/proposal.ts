@@ -1,0 +1,89 @@
+import { LRUCache } from "lru-cache";
+import { messageOf, Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import type { Document } from "@/lib/documents/kinds";
+import { type ParsedDocuments, parseDocuments } from "@/lib/documents/parse";
+import { byKind, type DocumentsByKind } from "@/lib/live/config";
+import { compilePolicy } from "@/lib/policy/compile";
+import { loadPolicy, type Policy } from "@/lib/policy/load";
+import { formatProblem, isError, type Problem } from "@/lib/yaml/problem";
+import { type DocumentId, idOf, keyOf } from "./keys";
+import type { Published } from "./published";
+import type { ChangeView, Content } from "./schemas";
+
+interface Written {
+  value: Document;
+  source: string;
+}
+
+export interface Change extends DocumentId {
+  before?: Written;
+  after?: Written;
+}
+
+/** A draft's content, held against what is live. */
+export interface Proposal {
+  published: Published;
+  problems: Problem[];
+  /** Every document that the content names, changed or not. */
+  keys: string[];
+  changes: Change[];
+  /** Everything that would be live. */
+  documents: DocumentsByKind;
+  policy: Policy;
+}
+
+/** One text is checked, saved, shown and published in quick succession, and parsing is the dear part. */
+const parsed = new LRUCache<string, ParsedDocuments>({
+  max: 16,
+  maxSize: LIMITS.messageBytes,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: (text) => parseDocuments(text.toWellFormed()),
+});
+
+const faultOfFile = (message: string): Problem => ({ severity: "error", message, line: 1, column: 1 });
+
+export function propose(published: Published, { text, removals }: Omit<Content, "bases">): Proposal {
+  const file = parsed.memo(text);
+  const problems = [...file.problems];
+  const written = new Map(file.documents.map((document) => [keyOf(idOf(document.value)), document]));
+  for (const key of removals.filter((key) => written.has(key))) {
+    problems.push(faultOfFile(`${key} is both written and removed; do one or the other`));
+  }
+
+  const keys = [...new Set([...written.keys(), ...removals])];
+  const changes = keys.flatMap((key): Change[] => {
+    const [before, after] = [published.documents.get(key), written.get(key)];
+    const either = after ?? before;
+    return either && before?.source !== after?.source ? [{ ...idOf(either.value), before, after }] : [];
+  });
+
+  const changed = new Set(changes.map(keyOf));
+  const kept = [...published.documents.values()].filter((document) => !changed.has(keyOf(document)));
+  const documents = byKind(
+    [...kept, ...changes.flatMap(({ after }) => after ?? [])].map(({ value }) => value),
+  );
+  let { policy } = published.config;
+  if (changes.some(({ kind }) => kind === "PolicySet")) {
+    try {
+      const { localDefault } = policy.bundle;
+      policy = loadPolicy(compilePolicy([...documents.PolicySet.values()], { localDefault }));
+    } catch (error) {
+      problems.push(faultOfFile(`the policy does not compile: ${messageOf(error)}`));
+    }
+  }
+  return { published, problems, keys, changes, documents, policy };
+}
+
+/** For whatever needs the documents to be valid. */
+export function proposeValid(published: Published, content: Omit<Content, "bases">): Proposal {
+  const proposal = propose(published, content);
+  const errors = proposal.problems.filter(isError);
+  if (errors.length === 0) return proposal;
+  throw new Refusal("BAD_REQUEST", errors.map((problem) => formatProblem("documents", problem)).join("\n"));
+}
+
+export function changeView(id: DocumentId, before: string | null, after: string | null): ChangeView {
+  const action = before === null ? "create" : after === null ? "remove" : "update";
+  return { kind: id.kind, name: id.name, action, before, after };
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from "node:util";
+import type { DocumentKind } from "@/lib/documents/kinds";
+import type { DocumentOf } from "@/lib/live/config";
+import { maskSecrets } from "@/lib/masking/mask";
+import { compileGlob, hasWildcard, literalPrefix } from "@/lib/policy/match/glob";
+import { regexOf } from "@/lib/policy/match/pattern";
+import { quoteArgv } from "@/lib/policy/shell/quote";
+import { listOf, quoted } from "../words";
+import { includesAll } from "./scope";
+
+type Maybe<Kind extends DocumentKind> = DocumentOf<Kind> | undefined;
+
+const ACCESS_LISTS = ["tools", "prompts", "resources"] as const;
+
+/** Whether every name that `narrow` matches is sure to match `wide`. */
+function globCovers(wide: string, narrow: string): boolean {
+  if (wide === narrow || wide === "*") return true;
+  if (regexOf(wide) !== undefined || regexOf(narrow) !== undefined) return false;
+  if (!hasWildcard(narrow)) return compileGlob(wide)(narrow);
+  return wide === `${literalPrefix(wide)}*` && narrow.startsWith(literalPrefix(wide));
+}
+
+export function roleRisks(before: Maybe<"Role">, after: Maybe<"Role">): string[] {
+  const rows = after?.spec.access ?? [];
+  const risks = rows.flatMap((row) =>
+    ACCESS_LISTS.flatMap((list) => {
+      const held = before?.spec.access.flatMap((old) => (old.app === row.app ? old[list] : [])) ?? [];
+      const gained = row[list].filter((glob) => !held.some((old) => globCovers(old, glob)));
+      return gained.length > 0
+        ? [`Its holders gain the ${list} ${listOf(gained.map(quoted), "and")} of ${row.app}.`]
+        : [];
+    }),
+  );
+  if (before && after && before.spec.kind !== after.spec.kind) {
+    risks.push(`It becomes an ${after.spec.kind} role, and keeps its holders.`);
+  }
+  return risks;
+}
+
+function secretsNamedIn(spec: object): string {
+  const names = [...JSON.stringify(spec).matchAll(/\$\{(?:secret|userSecret):([^}]+)\}/g)].map(
+    ([, name = ""]) => name,
+  );
+  return names.length > 0 ? `, with the secrets ${[...new Set(names)].join(", ")}` : "";
+}
+
+/** Even a new comment counts, since publishing an App accepts the tools that it offers by then. */
+export function appRisks(before: Maybe<"App">, after: Maybe<"App">): string[] {
+  if (!after) return [];
+  const { command, args, url } = after.spec;
+  const action =
+    command === undefined
+      ? `Connects to ${url}`
+      : `Runs ${quoted(quoteArgv([command, ...args]))} on the server`;
+  const tools = before
+    ? "accepts the tools that it offers now, changed ones included"
+    : "accepts the tools that it offers";
+  return [`${maskSecrets(action)}${secretsNamedIn(after.spec)}, and ${tools}.`];
+}
+
+export function providerRisks(before: Maybe<"ModelProvider">, after: Maybe<"ModelProvider">): string[] {
+  if (!after || isDeepStrictEqual(before?.spec, after.spec)) return [];
+  const { url, secret, roles } = after.spec;
+  return [`Sends the secret ${secret} to ${url}, for holders of ${listOf(roles)}.`];
+}
+
+export function knowledgeRisks(before: Maybe<"KnowledgePack">, after: Maybe<"KnowledgePack">): string[] {
+  if (!after) return [];
+  const { content, roles } = after.spec;
+  if (before?.spec.content === content && includesAll(before.spec.roles, roles)) return [];
+  return [
+    `Agents of ${listOf(roles, "and")} will read its text as instructions at the start of each session.`,
+  ];
+}
+
+export function budgetRisks(before: Maybe<"Budget">, after: Maybe<"Budget">): string[] {
+  if (!before || isDeepStrictEqual(before.spec, after?.spec)) return [];
+  return [after ? "Changes a budget in a way that may allow more spending." : "Removes a limit on spending."];
+}
+
+export function flowRisks(before: Maybe<"Flow">, after: Maybe<"Flow">): string[] {
+  if (!after || isDeepStrictEqual(before?.spec, after.spec)) return [];
+  return [
+    before
+      ? "Changes what the flow does, or which of its steps wait for a person."
+      : "Adds a flow, whose steps can call tools.",
+  ];
+}
