@@ -28,3 +28,12 @@ export const pastLimit = (limit: string): string =>
 
 export const evaluationFailed = (cause: string): string =>
   `Straza: policy could not be evaluated for this call (${cause}). Denied (fail-closed). Tell your administrator.`;
+
+/** What the classifier can find. */
+export const SIGNALS = {
+  download: "a download is run as code. Save it to a file and read it, then run it in a call of its own.",
+  decoded: "decoded text is run as code. Write the command out in plain text.",
+  computed: "the command is computed when the line runs. Write the command out.",
+  inlineShell: (program: string): string =>
+    `inline ${program} code reaches a shell. Run that command directly instead.`,
+};

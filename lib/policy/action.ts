@@ -1,5 +1,6 @@
-import { cleanPath, joinPath, type Place, UNKNOWN } from "./paths";
+import { cleanPath, joinPath, type Place } from "./paths";
 import type { Chain, Command, FileUse, Reading } from "./shell/types";
+import { hasUnknown, replaceUnknown } from "./shell/unknown";
 import type { PolicyEvent, Tool } from "./types";
 
 export interface Paths {
@@ -37,14 +38,22 @@ function pathsOf(files: readonly FileUse[], place: Place, givenReal?: readonly s
     const followed = givenReal ? [] : place.realPaths(path);
     const forms = [cleanPath(path), ...followed];
     // An unknown part may be empty, or a directory that the next `..` leaves again.
-    if (path.includes(UNKNOWN)) {
-      forms.push(cleanPath(path.replaceAll(UNKNOWN, "_")), cleanPath(path.replace(/(?<=[^/])\uFDD0/g, "")));
+    if (hasUnknown(path)) {
+      forms.push(
+        cleanPath(replaceUnknown(path, "_")),
+        cleanPath(
+          path
+            .split("/")
+            .map((name) => replaceUnknown(name, "") || name)
+            .join("/"),
+        ),
+      );
     }
     real.push(...followed);
     for (const form of forms) named.add(form);
     if (access === "replace") trees.push(...forms);
   }
-  return { named: [...named], real: files.some(({ path }) => path.includes(UNKNOWN)) ? [] : real, trees };
+  return { named: [...named], real: files.some(({ path }) => hasUnknown(path)) ? [] : real, trees };
 }
 
 function eventFiles({ paths = [] }: PolicyEvent, place: Place): FileUse[] {
@@ -69,7 +78,7 @@ function commandActions(command: Command, place: Place, seesPaths: boolean): Act
     .map(({ text }) => text);
   const paths = seesPaths ? pathsOf(command.files, place) : NO_PATHS;
   const actions: Action[] = [
-    { tool: "shell.exec", kind: command.guessed ? "text" : "call", command, paths, urls },
+    { tool: "shell.exec", kind: command.standing === "certain" ? "call" : "text", command, paths, urls },
   ];
   if (paths === NO_PATHS) return actions;
   actions.push({ tool: "file.read", kind: "operands", paths, urls: [] });
@@ -91,7 +100,7 @@ export function shellActions(
   const { commands, pipelines, redirections } = reading;
   const actions = commands.flatMap((command) => commandActions(command, place, seesPaths));
   const whole = eventAction(event, place);
-  if (commands.length === 0) actions.push(whole);
+  if (!commands.some(({ standing }) => standing === "certain")) actions.push(whole);
   else if (whole.paths !== NO_PATHS) {
     actions.push({ ...whole, kind: "operands" }, { ...whole, tool: "file.read", kind: "operands" });
   }

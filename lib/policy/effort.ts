@@ -3,6 +3,8 @@ import { LIMITS } from "@/lib/base/limits";
 /** Its message names the limit. */
 export class PastLimit extends Error {}
 
+export const TOO_DEEP = `${LIMITS.nestingDepth} levels of nesting`;
+
 /** A step is about as much work as reading one word. */
 const MOST_STEPS = 3_000_000;
 
@@ -22,7 +24,7 @@ export class Effort {
   }
 
   nested<T>(work: () => T): T {
-    if (++this.#depth > LIMITS.nestingDepth) throw new PastLimit(`${LIMITS.nestingDepth} levels of nesting`);
+    if (++this.#depth > LIMITS.nestingDepth) throw new PastLimit(TOO_DEEP);
     const result = work();
     this.#depth--;
     return result;

@@ -2,8 +2,8 @@ import type { Action } from "./action";
 import type { Finding } from "./combine";
 import { type Evaluation, evaluate } from "./evaluate";
 import type { Policy } from "./load";
-import { UNKNOWN } from "./paths";
 import { chainTexts, plainText, writtenText } from "./shell/text";
+import { replaceUnknown } from "./shell/unknown";
 import type { Decision, Disk, PolicyEvent, RuleRef, Subject, Tool } from "./types";
 
 export interface FiredRule extends RuleRef {
@@ -63,7 +63,7 @@ function stepsOf({ actions, findings, ungranted }: Evaluation, event: PolicyEven
     .slice(0, 2 * MOST_STEPS)
     .map(([action, rules]) => ({
       ...(action.tool && { tool: action.tool }),
-      text: textOf(action, event).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN, "…"),
+      text: replaceUnknown(textOf(action, event).slice(0, LONGEST_TEXT), "…"),
       fired: rules,
       byDefault:
         leftOver.has(action) && !rules.some(({ outcome, observed }) => outcome === "deny" && !observed),

@@ -1,8 +1,6 @@
 import type { Effort } from "./effort";
+import { hasUnknown } from "./shell/unknown";
 import type { Disk, PolicyEvent, Subject } from "./types";
-
-/** Stands for text that only running the line would reveal. It is a Unicode noncharacter. */
-export const UNKNOWN = "\uFDD0";
 
 const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
@@ -26,7 +24,7 @@ export function cleanPath(path: string): string {
     const last = segments.at(-1);
     // Nobody knows what lies above an unknown directory, so the path has to stay unknown.
     if (segment !== "..") segments.push(segment);
-    else if (last !== undefined && last !== ".." && !last.includes(UNKNOWN)) segments.pop();
+    else if (last !== undefined && last !== ".." && !hasUnknown(last)) segments.pop();
     else if (last !== undefined || root === "") segments.push(segment);
   }
   return root + segments.join("/") || ".";
@@ -74,7 +72,7 @@ export class Place {
   realPaths(path: string): string[] {
     const { disk } = this;
     const clean = cleanPath(path);
-    if (!disk || !isAbsolute(clean) || clean.includes(UNKNOWN) || clean.length > LONGEST_PATH) return [clean];
+    if (!disk || !isAbsolute(clean) || hasUnknown(clean) || clean.length > LONGEST_PATH) return [clean];
     const follow = (it: string): string => {
       this.effort.spend(DISK_STEPS);
       return cleanPath(disk.realPath(cleanPath(it)));

@@ -1,6 +1,7 @@
-import { cleanPath, joinPath, type Place, UNKNOWN } from "../paths";
+import { cleanPath, joinPath, type Place } from "../paths";
 import { type Arguments, type Flag, type Operand, readArguments } from "../shell/arguments";
 import type { Program } from "../shell/programs/program";
+import { hasUnknown, replaceUnknown } from "../shell/unknown";
 import { compileGlob, hasWildcard, type Matcher } from "./glob";
 
 /** A command's arguments, and what it takes to read them as paths. */
@@ -25,8 +26,7 @@ function compileOperand(glob: string): OperandTest {
   const matchesPath = isPath ? compileGlob(cleanPath(glob)) : matches;
   return ({ text, spellings, at }, { hidden, cwd, place }) => {
     if (hidden.has(at)) return false;
-    if (spellings.some(matches) || (text.includes(UNKNOWN) && matches(text.replaceAll(UNKNOWN, ""))))
-      return true;
+    if (spellings.some(matches) || (hasUnknown(text) && matches(replaceUnknown(text, "")))) return true;
     if (!isPath) return false;
     // A relative operand counts only for an exact path: `rm -rf /*` does not mean every file there is.
     const path = cleanPath(hasWildcard(glob) ? text : joinPath(cwd, text));

@@ -1,9 +1,10 @@
 import type { Probe } from "../key-index";
-import { baseName, type Place, UNKNOWN } from "../paths";
+import { baseName, type Place } from "../paths";
 import { readArguments } from "../shell/arguments";
 import { programName, programNamed, versionsOf } from "../shell/programs";
 import { BLIND, broadTexts, chainTexts, mentions, narrowTexts } from "../shell/text";
 import type { Chain, Command } from "../shell/types";
+import { replaceUnknown } from "../shell/unknown";
 import { compileShape, wordsOf } from "./command-shape";
 import type { Field, Pattern } from "./field";
 import { compileGlob, hasWildcard, literalPrefix, type Matcher } from "./glob";
@@ -37,7 +38,7 @@ function matchesAny(texts: readonly string[], matches: Matcher, place: Place): b
 }
 
 /** Whether the arguments of a program that the reader does not know may be a command. */
-const mayWrap = ({ args, guessed }: Command): boolean => !args.program && !guessed;
+const mayWrap = ({ args, standing }: Command): boolean => !args.program && standing !== "guessed";
 
 function compileBroadGlob(glob: string): CommandTest {
   const words = wordsOf(glob);
@@ -61,7 +62,7 @@ function compileBroadGlob(glob: string): CommandTest {
   };
 
   return (command, place) => {
-    if (command.guessed && !hasLiteralArgument) return false;
+    if (command.standing === "guessed" && !hasLiteralArgument) return false;
     const { args, cwd } = command;
     const hidden = mentions(command, sight);
     const values = command.words.map((word) => word.value);
@@ -145,7 +146,7 @@ function regexPattern(expression: string): Pattern {
     restricts({ command, chain }, { place }) {
       if (!command) return chain?.kind === "pipeline" && matchesAny(chainTexts(chain), matches, place);
       const hidden = mentions(command, named === command.program ? { operands: true, flags: [] } : BLIND);
-      return !command.guessed && matchesAny(broadTexts(command, hidden), matches, place);
+      return command.standing !== "guessed" && matchesAny(broadTexts(command, hidden), matches, place);
     },
     grants: ({ command }, { place }) =>
       command !== undefined && matchesAny(narrowTexts(command), matches, place),
@@ -172,8 +173,7 @@ function probeCommand(command: Command, probe: Probe): void {
   }
   for (const { spellings } of command.args.operands) {
     for (const name of names) {
-      for (const spelling of spellings)
-        probe.prefixesOf(keyOf(`${name} ${spelling.replaceAll(UNKNOWN, "")}`));
+      for (const spelling of spellings) probe.prefixesOf(keyOf(`${name} ${replaceUnknown(spelling, "")}`));
     }
   }
   for (const { value } of mayWrap(command) ? command.words.slice(1) : []) {

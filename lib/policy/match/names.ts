@@ -32,7 +32,7 @@ export const toolNameField: Field = {
 };
 
 function interpretersOf({ command }: Action): string[] {
-  if (!command || command.guessed || !interpreterNamed(command.program)) return [];
+  if (!command || command.standing === "guessed" || !interpreterNamed(command.program)) return [];
   return command.program === "nodejs" ? ["nodejs", "node"] : versionsOf(command.program);
 }
 

@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../paths";
-import { byName, type FlagSpec, flagsOf, type Program, type Role } from "./programs/program";
+import { byName, type FlagSpec, flagsOf, type Named, type Program, type Role } from "./programs/program";
+import { hasUnknown, replaceUnknown } from "./unknown";
 
 export interface Flag {
   /** Every way to write it. */
@@ -67,8 +67,11 @@ class ArgumentReader {
     let flagsEnded = false;
     for (; this.#at < this.words.length; this.#at++) {
       const word = this.words[this.#at] ?? "";
-      if (flagsEnded || word[0] !== "-" || word === "-") {
-        if (this.program.runs?.after === this.operands.length - this.#own && word !== "-") {
+      const { runs, plusFlags } = this.program;
+      const startsRest = runs?.after === this.operands.length - this.#own;
+      const isFlag = word === "-" ? startsRest : word[0] === "-" || (word[0] === "+" && plusFlags);
+      if (flagsEnded || !isFlag) {
+        if (startsRest && !this.#subcommand(word)) {
           this.rest ??= this.#at;
           flagsEnded = true;
         }
@@ -80,12 +83,17 @@ class ArgumentReader {
     this.#assignRoles();
   }
 
+  #subcommand(text: string): Named | undefined {
+    const { subcommands } = this.program;
+    const named = subcommands && byName(subcommands).get(text);
+    return named && this.operands.every(({ optional }, at) => optional || at < this.#own) ? named : undefined;
+  }
+
   #operand(text: string): void {
     const { program } = this;
-    const optional = this.#afterUnknownFlag || text === UNKNOWN;
+    const optional = this.#afterUnknownFlag || (hasUnknown(text) && replaceUnknown(text, "") === "");
     this.#afterUnknownFlag = false;
-    const first = this.operands.length - this.#own <= 2 && this.operands.slice(this.#own).every(isOptional);
-    const sub = program.subcommands && first ? byName(program.subcommands).get(text) : undefined;
+    const sub = this.#subcommand(text);
     if (sub) {
       this.operands.push({
         text,
@@ -106,7 +114,7 @@ class ArgumentReader {
 
   #long(word: string): void {
     const equals = word.indexOf("=");
-    const typed = (equals === -1 ? word : word.slice(0, equals)).replaceAll(UNKNOWN, "");
+    const typed = replaceUnknown(equals === -1 ? word : word.slice(0, equals), "");
     const value = equals === -1 ? undefined : word.slice(equals + 1);
     if (!this.program.singleDash) this.#add(typed, longFlag(this.program, typed), value);
     else {
@@ -163,8 +171,6 @@ class ArgumentReader {
     }
   }
 }
-
-const isOptional = (operand: Operand): boolean => operand.optional;
 
 /** Sorts the words after a program's name into flags and operands. */
 export function readArguments(words: readonly string[], program: Program | undefined): Arguments {

@@ -1,40 +1,80 @@
-import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { type ParsedScript, type ParseError, parse } from "unbash";
+import { LIMITS } from "@/lib/base/limits";
+import { PastLimit, TOO_DEEP } from "../effort";
 import type { Place } from "../paths";
-import { readArguments } from "./arguments";
-import { programName, programNamed } from "./programs";
+import { walk } from "./compound";
+import { CWD, Scope } from "./scope";
+import type { Context } from "./shell";
+import type { Walker } from "./substitutions";
 import type { Reading } from "./types";
+import { replaceUnknown, UNKNOWN } from "./unknown";
 
+function describeError({ message, pos }: ParseError, source: string, { wrapper }: Context): string {
+  const lines = source.slice(0, pos).split("\n");
+  const within = wrapper
+    ? ` of the script given to ${replaceUnknown(wrapper.program, "…").slice(0, 40)}`
+    : "";
+  return `${message.slice(0, 200)} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}${within}`;
+}
+
+/** Finds everything that a shell line could do, without running any of it. */
 export function readShell(line: string, place: Place): Reading {
+  if (line.length * 3 > LIMITS.commandBytes && Buffer.byteLength(line) > LIMITS.commandBytes) {
+    throw new PastLimit("1 MiB for a command");
+  }
+  const { effort } = place;
   const reading: Reading = { commands: [], pipelines: [], redirections: [], signals: [] };
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === "Script") reading.error ??= node.errors?.[0]?.message;
-    if (node.type === "Command" && node.name) {
-      const words = [node.name, ...node.args].map((word) => ({
-        value: word.type === "Word" ? word.value : word.text,
-        source: word.text,
-        literal: false,
-        glob: false,
-      }));
-      const program = programName(node.name.value);
-      const args = readArguments(
-        words.map((word) => word.value),
-        programNamed(program),
-      );
-      reading.commands.push({
-        words,
-        program,
-        args,
-        computed: false,
-        assignments: [],
-        redirections: "",
-        cwd: place.cwd,
-        files: [],
-        wrapper: undefined,
-        guessed: false,
-      });
-    }
-    forEachChild(node, visit);
+  const scope = new Scope(
+    effort,
+    new Map(
+      Object.entries({
+        [CWD]: place.cwd ?? "",
+        HOME: place.home,
+        STRAZA_HOME: place.state,
+        IFS: " \t\n",
+        SHELL: "/bin/sh",
+        BASH: "/bin/bash",
+      }),
+    ),
+  );
+  let source = "";
+
+  function walkScript(
+    script: ParsedScript | undefined,
+    context: Context,
+    text = script?.source ?? source,
+  ): string {
+    // The parser leaves a script out only where it nests too deeply.
+    if (!script) throw new PastLimit(TOO_DEEP);
+    effort.spend((script.end - script.pos) >> 4);
+    const [error] = script.errors ?? [];
+    if (error && /nesting|depth/.test(error.message)) throw new PastLimit(TOO_DEEP);
+    if (error && context.standing !== "guessed") reading.error ??= describeError(error, text, context);
+    const outer = source;
+    source = text;
+    const output = walk(script, context, walker) ?? UNKNOWN;
+    source = outer;
+    return output;
+  }
+
+  // A shell drops any NUL that it is fed.
+  const runScript = (text: string, context: Context): string => {
+    const clean = text.replaceAll("\0", "");
+    return walkScript(parse(clean), context, clean);
   };
-  visit(parse(line));
+
+  const walker: Walker = {
+    place,
+    scope,
+    reading,
+    functions: new Map(),
+    aliases: new Map(),
+    contents: new Map(),
+    links: new Map(),
+    walkScript: (script, context) => effort.nested(() => walkScript(script, context)),
+    runScript: (text, context) => effort.nested(() => runScript(text, context)),
+    runFunction: ({ body }, context) => walk(body, context, walker) ?? UNKNOWN,
+  };
+  runScript(line, { stdin: undefined, wrapper: undefined, standing: "certain" });
   return reading;
 }

@@ -8,8 +8,6 @@ export interface Word {
   source: string;
   /** Nothing but quoting separates `source` from `value`. */
   literal: boolean;
-  /** It holds an unquoted wildcard. */
-  glob: boolean;
 }
 
 /** A file that a line touches. */
@@ -19,6 +17,13 @@ export interface FileUse {
   /** `replace` moves, removes or overwrites a directory with everything in it. */
   access: "read" | "write" | "replace";
 }
+
+/**
+ * A `certain` command needs a verdict. The others can only be restricted: an `implied` one is another
+ * way to see a command, such as the script in `bash deploy.sh`, and a `guessed` one is an unknown
+ * program's argument that looks like a command.
+ */
+export type Standing = "certain" | "implied" | "guessed";
 
 /** One simple command that a line could run. */
 export interface Command {
@@ -38,8 +43,7 @@ export interface Command {
   files: readonly FileUse[];
   /** The command that starts this one. */
   wrapper: Command | undefined;
-  /** An unknown program's argument that only looks like a command. */
-  guessed: boolean;
+  standing: Standing;
 }
 
 /** Commands that one pattern may span: the stages of a pipeline, or a whole line. */

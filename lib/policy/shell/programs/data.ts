@@ -18,12 +18,15 @@ export const GREP = searcher(
 export const DATA_PROGRAMS: Programs = {
   "echo|:|true|false|yes|seq|sleep|expr|let|tr|basename|dirname|exit|return|shift|wait|break|continue":
     onlyText,
-  "export|declare|typeset|local|readonly|unset|set|shopt|alias|unalias|read|getopts|printenv|hash": onlyText,
+  "export|declare|typeset|local|readonly|unset|shopt|alias|unalias|getopts|printenv": onlyText,
   "which|whereis|type|man|info|help|tldr|whatis|apropos|pgrep|ps|logger|say|notify-send|figlet|cowsay":
     onlyText,
   // Asking whether a file exists, or standing in a directory, reads nothing from it.
   "test|[|cd|pushd|popd": onlyText,
-  printf: { flags: "-v=mention", operands: ["mention"] },
+  set: { ...onlyText, flags: "-o=name", plusFlags: true, runs: { after: 0, as: "words" } },
+  read: { ...onlyText, flags: "-a=name -d=name -n=name -N=name -p=mention -t=name -u=name -i=mention" },
+  hash: { ...onlyText, flags: "-p=name" },
+  printf: { ...onlyText, flags: "-v=name", runs: { after: 0, as: "words" } },
   "grep|egrep|fgrep|zgrep": GREP,
   "rg|ag|ack": searcher(
     "-g|--glob|--iglob= -t|--type=mention -T|--type-not=mention -r|--replace=mention --pre=script",

@@ -48,7 +48,7 @@ export const FILE_PROGRAMS: Programs = {
     operands: ["write", "read"],
   },
   tar: {
-    flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory= --exclude=name --to-command=script
+    flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory=directory --exclude=name --to-command=script
             -I|--use-compress-program=script`,
   },
   unzip: { flags: "-d=write -x=name" },
@@ -57,7 +57,8 @@ export const FILE_PROGRAMS: Programs = {
   "head|tail": { flags: "-n|--lines=name -c|--bytes=name" },
   "ls|tree|du": { flags: "-I|--ignore|--exclude=name" },
   base64: { flags: "-d|-D|--decode -o|--output=write" },
+  "source|.": { runs: { after: 0, as: "arguments" } },
   find: { singleDash: true },
   "dd|cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
-  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|source|.|mapfile|readarray|mktemp|date|pwd": {},
+  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|mapfile|readarray|mktemp|date|pwd": {},
 };

@@ -16,7 +16,7 @@ function refspec(operand: string): { spellings: string[]; flag?: string } {
 }
 
 export const GIT: Program = {
-  flags: "-C= -c=name --config-env=name --git-dir= --work-tree= --namespace=name --attr-source=name",
+  flags: "-C=directory -c=name --config-env=name --git-dir= --work-tree= --namespace=name --attr-source=name",
   subcommands: {
     push: {
       flags: `-f|--force --force-with-lease --force-if-includes --follow-tags -d|--delete -n|--dry-run

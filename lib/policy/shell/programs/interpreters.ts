@@ -5,16 +5,24 @@ export interface Interpreter extends Program {
   shell?: boolean;
 }
 
-const runtime = (flags: string, more: Program = {}): Interpreter => ({ flags, ...more });
+const runtime = (flags: string, more: Program = {}): Interpreter => ({
+  flags,
+  runs: { after: 0, as: "arguments" },
+  ...more,
+});
 
 /** Shells and language runtimes. A name may be followed by a version, as in `python3.12`. */
 export const INTERPRETERS: Programs & Record<string, Interpreter> = {
   "sh|bash|dash|ash|zsh|ksh|mksh|rbash|yash|fish|csh|tcsh": {
-    flags: "-c|--command -o=name -O=name --rcfile|--init-file= -l|--login",
+    ...runtime("-c|--command -o=name -O=name --rcfile|--init-file= -l|--login"),
+    operandsWith: { "-c": ["mention", "read"] },
+    plusFlags: true,
     shell: true,
   },
   "python|pypy|ipython|py": runtime("-c=code -m=name -W=name -X=name"),
-  "node|nodejs|tsx|ts-node|bun": runtime("-e|--eval=code -p|--print=code -r|--require= --import= --loader="),
+  "node|nodejs|tsx|ts-node|bun": runtime("-e|--eval=code -p|--print -r|--require= --import= --loader=", {
+    operandsWith: { "-e": ["read"], "-p": ["code", "read"] },
+  }),
   deno: runtime("", { subcommands: { eval: { operands: ["code"] } } }),
   "perl|ruby": runtime("-e|-E=code -I= -M=name -r=name", { operandsWith: { "-i": ["write"] } }),
   php: runtime("-r=code -d=name -c="),

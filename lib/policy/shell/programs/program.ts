@@ -6,6 +6,8 @@ export type Role =
   | "write"
   /** Names a file or a whole directory that goes away. */
   | "replace"
+  /** The directory that the program works in. */
+  | "directory"
   /** A name or a setting, never a file. */
   | "name"
   /** Text that is merely mentioned: never a file, and hidden from patterns that do not ask for it. */
@@ -34,12 +36,16 @@ export interface Program {
   operandsWith?: Record<string, readonly Role[]>;
   /** The last operand, or the value of `-t`, receives the others. */
   copies?: boolean;
-  /** After this many operands, the rest of the words are a command, or are joined into a script. */
-  runs?: { after: number; as: "command" | "script" };
+  /** After this many operands, the rest are a command, a script, a file and its arguments, or just words. */
+  runs?: { after: number; as: "command" | "script" | "arguments" | "words" };
+  /** `+x` is a flag too. */
+  plusFlags?: boolean;
   /** With one of these flags it runs nothing after all. */
   inertWith?: readonly string[];
   /** Given no command it opens a shell: always, or with one of these flags. */
   opensShell?: true | readonly string[];
+  /** With one of these flags it opens no shell for a person. */
+  noShellWith?: readonly string[];
   /** Keyed by their spellings, apart by `|`. */
   subcommands?: Record<string, Program>;
   /** Other spellings of an operand, and flags that its form implies. */

@@ -58,12 +58,13 @@ export const TOOLS: Programs = {
   "kubectl|oc": {
     flags: `${KUBE_SCOPE} -f|--filename= -l|--selector=name -o|--output=name -c|--container=name`,
     moreValues: true,
+    subcommands: { "exec|run|debug|rsh": wrapper(`${KUBE_SCOPE} -c|--container=name --image=name`, 1) },
     respell: (operand) => ({ spellings: KUBE_KINDS.find((names) => names.includes(operand)) ?? [] }),
   },
   helm: {
     flags: `${KUBE_SCOPE} -f|--values= --set=name`,
     moreValues: true,
-    subcommands: { "uninstall|delete|del|un": { moreValues: true } },
+    subcommands: { "uninstall|delete|del|un": { flags: KUBE_SCOPE, moreValues: true } },
   },
   "terraform|tofu|terragrunt|go|packer|vault": { singleDash: true, moreValues: true },
   "npm|pnpm|yarn": {
@@ -76,7 +77,7 @@ export const TOOLS: Programs = {
     flags: "-k=mention -t|--testNamePattern=mention -g|--grep=mention",
     moreValues: true,
   },
-  "make|gmake": { flags: "-C|--directory= -f|--file|--makefile= -n|--dry-run", moreValues: true },
+  "make|gmake": { flags: "-C|--directory=directory -f|--file|--makefile= -n|--dry-run", moreValues: true },
   curl: {
     flags: `-X|--request=name -H|--header= -d|--data|--data-binary|--data-ascii|--data-urlencode= --json=
             --data-raw=name -F|--form= -T|--upload-file= -o|--output=write -O|--remote-name -k|--insecure

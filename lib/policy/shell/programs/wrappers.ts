@@ -20,9 +20,9 @@ export const WRAPPERS: Programs = {
   command: wrapper("", 0, { inertWith: ["-v", "-V"] }),
   exec: wrapper("-a=name"),
   time: wrapper("-f|--format=name -o|--output=write"),
-  env: wrapper("-u|--unset=name -C|--chdir= -S|--split-string=script -a|--argv0=name -P="),
+  env: wrapper("-u|--unset=name -C|--chdir=directory -S|--split-string=script -a|--argv0=name -P="),
   "sudo|doas|run0|pkexec": wrapper(
-    `-u|--user=name -g|--group=name -h|--host=name -p|--prompt=name -C|--close-from=name -D|--chdir=
+    `-u|--user=name -g|--group=name -h|--host=name -p|--prompt=name -C|--close-from=name -D|--chdir=directory
      -R|--chroot= -r|--role=name -t|--type=name -T|--command-timeout=name -U|--other-user=name
      -s|--shell -i|--login -l|--list -e|--edit`,
     0,
@@ -58,12 +58,13 @@ export const WRAPPERS: Programs = {
   ),
   parallel: scriptRunner("-j|--jobs|-P=name -n|-N|--max-args=name -S|--sshlogin=name -a|--arg-file= -I=name"),
   watch: scriptRunner("-n|--interval=name -q|--equexit=name"),
+  "at|batch": { operands: ["name"], opensShell: true },
   eval: scriptRunner(),
   trap: { operands: ["script", "name"] },
   ssh: scriptRunner(
     "-B= -b= -c= -D= -E=write -e= -F= -I= -i= -J= -L= -l=name -m= -O= -o=name -P= -p= -Q= -R= -S= -W= -w=",
     1,
-    { operands: ["name"] },
+    { operands: ["name"], opensShell: true, noShellWith: ["-N", "-T", "-G", "-O", "-W", "-f"] },
   ),
   "npx|pnpx|bunx": wrapper("-p|--package=name -c|--call=script -w|--workspace="),
   uvx: wrapper("--from=name --with=name -p|--python=name"),

@@ -1,0 +1,209 @@
+import type { AndOr, For, Pipeline, Select, Statement, SyntaxNode } from "unbash";
+import { mayBeMissing } from "./builtins";
+import { expandRedirection, withRedirections } from "./redirections";
+import { CWD, POSITIONAL, UNKNOWN_VALUE } from "./scope";
+import type { Context } from "./shell";
+import { cwdOf, runEach, walkSimpleCommand } from "./simple-command";
+import { substitute, type Walker } from "./substitutions";
+import type { Command } from "./types";
+import { hasUnknown, UNKNOWN, uncertain } from "./unknown";
+import { noteAssignment } from "./variables";
+
+type Output = string | undefined;
+
+/** Walks nodes in order within one frame of the scope: taken back, or kept as a possibility. */
+function framed(
+  frame: "isolated" | "maybe",
+  nodes: readonly SyntaxNode[],
+  context: Context,
+  walker: Walker,
+): string {
+  let output = "";
+  walker.scope[frame](() => {
+    for (const node of nodes) output += walk(node, context, walker) ?? UNKNOWN;
+  });
+  return frame === "maybe" ? uncertain(output) : output;
+}
+
+function walkStatement({ command, background }: Statement, context: Context, walker: Walker): Output {
+  if (background) return uncertain(framed("isolated", [command], context, walker));
+  const before = walker.scope.get(CWD);
+  const output = walk(command, context, walker);
+  const after = walker.scope.get(CWD);
+  // A cd that fails leaves the next statement where the last one was.
+  if (after !== before && after.some(([directory = ""]) => mayBeMissing(directory, walker))) {
+    walker.scope.widen(CWD, before);
+  }
+  return output;
+}
+
+/** Each run of `&&` goes on only while it succeeds, and what follows `||` starts wherever it stopped. */
+function walkAndOr({ commands, operators }: AndOr, context: Context, walker: Walker): Output {
+  const { scope } = walker;
+  const before = scope.get(CWD);
+  let output = "";
+  let start = 0;
+  for (let end = 1; end <= commands.length; end++) {
+    if (operators[end - 1] === "&&") continue;
+    const [first, ...rest] = commands.slice(start, end);
+    const runAll = (): void => {
+      if (first) output += (start > 0 ? uncertain : String)(walk(first, context, walker) ?? UNKNOWN);
+      scope.maybe(() => {
+        scope.mayStop();
+        for (const node of rest) output += uncertain(walk(node, context, walker) ?? UNKNOWN);
+      });
+    };
+    if (start === 0) runAll();
+    else
+      scope.maybe(() => {
+        const stopsLine = first?.type === "Command" && /^(?:exit|return)$/.test(first.name?.text ?? "");
+        if (!stopsLine) scope.widen(CWD, before);
+        runAll();
+      });
+    start = end;
+  }
+  return output;
+}
+
+function walkPipeline({ commands }: Pipeline, context: Context, walker: Walker): Output {
+  const [only] = commands;
+  if (commands.length < 2) return only ? walk(only, context, walker) : "";
+  const { scope, reading } = walker;
+  const stages: Command[][] = [];
+  let { stdin } = context;
+  for (const [index, node] of commands.entries()) {
+    const start = reading.commands.length;
+    // In zsh, and in bash with lastpipe, the last stage runs in the shell itself.
+    scope[index === commands.length - 1 ? "maybe" : "isolated"](() => {
+      stdin = walk(node, { ...context, stdin }, walker);
+    });
+    walker.place.effort.spend(20 * (reading.commands.length - start));
+    stages.push(reading.commands.slice(start));
+  }
+  if (context.standing !== "guessed") reading.pipelines.push({ kind: "pipeline", stages });
+  return stdin;
+}
+
+/** A second round sees what the first one assigned. */
+function walkLoop(nodes: readonly SyntaxNode[], context: Context, walker: Walker): Output {
+  let output = "";
+  const round = (): boolean =>
+    walker.scope.maybe(() => {
+      walker.scope.mayStop();
+      for (const node of nodes) output += walk(node, context, walker) ?? UNKNOWN;
+    });
+  if (round()) round();
+  return uncertain(output);
+}
+
+function walkFor({ name, wordlist, body }: For | Select, context: Context, walker: Walker): Output {
+  const substituted = substitute(wordlist ?? [], context, walker);
+  const lists = substituted.expand((expander) => {
+    const positional = expander.variable(POSITIONAL);
+    if (!wordlist) return positional === UNKNOWN_VALUE ? positional : positional.slice(1);
+    return wordlist.flatMap((word) => expander.words(word)).map(({ value }) => value);
+  });
+  substituted.feed(undefined);
+  let values = [...new Set(lists.flat())];
+  // One number is much like the next, so a long count is followed only at its ends.
+  if (values.length > 4 && values.every((value) => /^\d+$/.test(value)))
+    values = values.toSpliced(2, values.length - 3);
+  if (values.length === 0) values = [UNKNOWN];
+  const mayRepeat =
+    lists.length > 1 ||
+    values.length !== lists[0]?.length ||
+    values.some((it) => hasUnknown(it) || /[*?]/.test(it));
+  let output = "";
+  for (const value of values) {
+    walker.scope.either([value], () => {
+      walker.scope.set(name.value, [[value]]);
+      noteAssignment(name.value, [value], `${name.value}=…`, context, walker);
+      output += (mayRepeat ? walkLoop([body], context, walker) : walk(body, context, walker)) ?? UNKNOWN;
+    });
+  }
+  return uncertain(output);
+}
+
+function walkCompound(node: SyntaxNode, context: Context, walker: Walker): Output {
+  const { scope } = walker;
+  const maybe = (...nodes: SyntaxNode[]): string => framed("maybe", nodes, context, walker);
+  const expandOnly = (...nodes: (SyntaxNode | undefined)[]): string => {
+    substitute(
+      nodes.filter((it) => it !== undefined),
+      context,
+      walker,
+    ).feed(undefined);
+    return "";
+  };
+  switch (node.type) {
+    case "Subshell":
+    case "Coproc":
+      return framed("isolated", [node.body], context, walker);
+    case "BraceGroup":
+      return walk(node.body, context, walker);
+    case "If": {
+      const branches = [
+        node.then,
+        ...node.elif.flatMap(({ clause, then }) => [clause, then]),
+        node.else ?? [],
+      ].flat();
+      return (
+        (walk(node.clause, context, walker) ?? UNKNOWN) + branches.map((branch) => maybe(branch)).join("")
+      );
+    }
+    case "Case":
+      expandOnly(node.word, ...node.items.flatMap(({ pattern }) => pattern));
+      return node.items.map(({ body }) => maybe(body)).join("");
+    case "While":
+      return walkLoop([node.clause, node.body], context, walker);
+    case "For":
+    case "Select":
+      return walkFor(node, context, walker);
+    case "ArithmeticFor":
+      return expandOnly(node.initialize, node.test, node.update) + walkLoop([node.body], context, walker);
+    case "Function": {
+      // A function outlives the line in a shell that stays open, so its body counts even if nothing calls it.
+      const name = node.name.value;
+      scope.isolated(() =>
+        scope.using([[POSITIONAL, UNKNOWN_VALUE]], () =>
+          walk(node.body, { ...context, stdin: UNKNOWN }, walker),
+        ),
+      );
+      walker.functions.set(name, (walker.functions.get(name) ?? new Set()).add(node));
+      scope.set(`${name}()`, [[]]);
+      return "";
+    }
+    default:
+      return expandOnly(node);
+  }
+}
+
+/** Follows a piece of syntax through the shell, and returns what it prints. */
+export function walk(node: SyntaxNode, context: Context, walker: Walker): Output {
+  walker.place.effort.spend(1);
+  switch (node.type) {
+    case "Script":
+    case "CompoundList":
+      return node.commands.map((statement) => walkStatement(statement, context, walker) ?? UNKNOWN).join("");
+    case "AndOr":
+      return walkAndOr(node, context, walker);
+    case "Pipeline":
+      return walkPipeline(node, context, walker);
+    case "Command":
+      return walkSimpleCommand(node, context, walker);
+    case "Redirected": {
+      const substituted = substitute(node.redirects, context, walker);
+      const ways = substituted.expand((expander) => ({
+        redirects: node.redirects.flatMap((redirect) => expandRedirection(redirect, expander)),
+        cwd: cwdOf(expander),
+      }));
+      const output = runEach(ways, walker, ({ redirects, cwd }) =>
+        withRedirections(redirects, cwd, context, walker, (inner) => walk(node.command, inner, walker)),
+      );
+      substituted.feed(output);
+      return output;
+    }
+    default:
+      return walker.place.effort.nested(() => walkCompound(node, context, walker));
+  }
+}

@@ -1,0 +1,151 @@
+import { findFlag } from "./arguments";
+import { filledIn, findCommands } from "./find";
+import { contentOf } from "./output";
+import { interpreterNamed } from "./programs";
+import { quoteArgv } from "./quote";
+import type { Shell } from "./shell";
+import type { Command, Standing, Word } from "./types";
+import { UNKNOWN } from "./unknown";
+
+/** Something that a command starts in its turn. */
+export type Launch =
+  | { kind: "command"; words: readonly Word[]; standing?: Standing; stdin?: string }
+  | { kind: "script"; text: string; standing?: Standing; stdin?: string; parameters?: readonly string[] }
+  /** Source code in another language, which only the classifier looks at. */
+  | { kind: "code"; text: string }
+  /** A shell with nothing to run but what is typed into it. */
+  | { kind: "interactive" };
+
+/** A word that the line does not spell out. */
+const supplied = (value: string): Word => ({ value, source: "", literal: false });
+const named = (value: string): Word => ({ value, source: value, literal: true });
+const valuesOf = (words: readonly Word[]): string[] => words.map(({ value }) => value);
+
+const GIT_RUNS_SETTING =
+  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass)|pager\..+|sequence\.editor|diff\.external|gpg\.program|.+\.(?:cmd|command|textconv|clean|smudge|driver))$/i;
+
+/** Settings that git runs, given with `-c` or stored with `git config`. */
+function* gitLaunches({ args, words }: Command): Generator<Launch> {
+  const [subcommand, ...operands] = args.operands;
+  const given = args.flags.filter(({ spellings, at }) => spellings[0] === "-c" && at < (subcommand?.at ?? 0));
+  const settings = given.map(({ value = "" }) => value);
+  const stored = operands.filter(({ text }, at) => at > 0 || text !== "set").map(({ text }) => text);
+  if (subcommand?.text === "config" && stored.length > 1) settings.push(`${stored[0]}=${stored[1]}`);
+  for (const setting of settings) {
+    const [, key = "", value = ""] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
+    const isCalled = subcommand && key.toLowerCase() === `alias.${subcommand.text.toLowerCase()}`;
+    const rest = isCalled ? quoteArgv(["", ...valuesOf(words.slice(subcommand.at + 1))]).slice(2) : "";
+    const standing = subcommand?.text === "config" ? "implied" : undefined;
+    if (value.startsWith("!")) yield { kind: "script", text: value.slice(1) + rest, standing, stdin: "" };
+    else if (/^alias\./i.test(key)) yield { kind: "script", text: `git ${value}${rest}`, standing };
+    else if (GIT_RUNS_SETTING.test(key)) yield { kind: "script", text: value, standing, stdin: "" };
+  }
+}
+
+function* xargsLaunches({ args }: Command, rest: readonly Word[], stdin = UNKNOWN): Generator<Launch> {
+  const input = findFlag(args, "-a") ? UNKNOWN : stdin;
+  const replace = findFlag(args, "-I", "-J", "-i");
+  const lines = input.split(/[\n\0]/).filter((line) => line.trim() !== "");
+  if (replace) {
+    for (const line of lines.length > 0 ? lines : [""]) {
+      yield {
+        kind: "command",
+        words: rest.map((word) => filledIn(word, replace.value || "{}", line.trim())),
+        stdin: "",
+      };
+    }
+    return;
+  }
+  const items = findFlag(args, "-0", "-d")
+    ? lines
+    : (input.match(/(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s"'\\])+/g) ?? []).map((item) =>
+        item.replace(/\\(.)|["']/g, "$1"),
+      );
+  yield { kind: "command", words: [...rest, ...items.map(supplied)], stdin: "" };
+}
+
+function* wrapperLaunches(command: Command, stdin: string | undefined): Generator<Launch> {
+  const { program, args, words } = command;
+  const { runs, inertWith = [], opensShell, noShellWith = [] } = args.program ?? {};
+  if (runs?.as === "words" || findFlag(args, ...inertWith)) return;
+  const rest = words.slice(args.rest ?? words.length);
+  if (rest.length === 0) {
+    const hasScript = args.flags.some(({ role }) => role === "script");
+    const opens =
+      opensShell === true
+        ? args.operands.length >= (runs?.after ?? 0)
+        : findFlag(args, ...(opensShell ?? []));
+    const isQuiet = stdin === undefined && findFlag(args, "--help", "--version", ...noShellWith);
+    if (opens && !hasScript && !isQuiet) yield { kind: "command", words: [named("sh")], standing: "implied" };
+    if (program === "parallel") yield { kind: "script", text: stdin ?? "" };
+  } else if (program === "xargs") yield* xargsLaunches(command, rest, stdin);
+  else if (runs?.as === "command") yield { kind: "command", words: rest };
+  else {
+    const text = valuesOf(rest).join(" ");
+    yield { kind: "script", text: program === "parallel" ? text.replace(/^::: (.*)| ::: /s, " $1 ") : text };
+  }
+}
+
+function* interpreterLaunches(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
+  const { args, words, program } = command;
+  const isShell = interpreterNamed(program)?.shell ?? /^(?:source|\.)$/.test(program);
+  const rest = words.slice(args.rest ?? words.length);
+  const [first, ...parameters] = valuesOf(rest);
+  const module = findFlag(args, "-m");
+  if (isShell && findFlag(args, "-c")) {
+    yield { kind: "script", text: first ?? "", parameters: parameters.length > 0 ? parameters : [program] };
+  } else if (module?.role && module.value) {
+    yield {
+      kind: "command",
+      words: [named(module.value), ...words.slice(module.at + 1)],
+      standing: "implied",
+    };
+  } else if (![...args.flags, ...args.operands].some(({ role }) => role === "code")) {
+    const fromInput = first === undefined || (isShell && findFlag(args, "-s"));
+    if (findFlag(args, "--version", "--help") || (isShell && findFlag(args, "-n"))) return;
+    const text = fromInput ? stdin : contentOf(first, stdin, shell);
+    if (text === undefined) yield* isShell ? [{ kind: "interactive" } as const] : [];
+    else if (text === UNKNOWN && !fromInput) yield { kind: "command", words: rest, standing: "implied" };
+    else if (!isShell) yield { kind: "code", text };
+    else
+      yield {
+        kind: "script",
+        text,
+        stdin: "",
+        parameters: fromInput ? [program, ...valuesOf(rest)] : valuesOf(rest),
+      };
+  }
+}
+
+/** A program that the reader does not know may hand any of its arguments, or its input, to a shell. */
+function* guesses({ words, computed }: Command, stdin: string | undefined): Generator<Launch> {
+  const texts = valuesOf(words).map((value) => value.replace(/^--?[\w-]+=/, ""));
+  for (const text of computed && stdin ? [...texts, stdin] : texts) {
+    if (/\s/.test(text)) yield { kind: "script", text, standing: "guessed", stdin: "" };
+  }
+}
+
+/** Everything that a command starts. */
+export function* launchesOf(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
+  const { program, args, words } = command;
+  const splits = program === "env" ? findFlag(args, "-S") : undefined;
+  if (splits) {
+    const rest = quoteArgv(["", ...valuesOf(words.slice(splits.at + 1))]).slice(2);
+    yield { kind: "script", text: `env ${splits.value?.replaceAll("\\_", " ")}${rest}` };
+    return;
+  }
+  for (const { role, value } of args.flags) {
+    if (value !== undefined && (role === "script" || role === "code")) yield { kind: role, text: value };
+    const proxy = /^(?:proxy|local|remote)command[= ](.*)/is.exec(role === "name" ? (value ?? "") : "")?.[1];
+    if (proxy) yield { kind: "script", text: proxy, stdin: "" };
+  }
+  for (const { role, text } of args.operands)
+    if (role === "script" || role === "code") yield { kind: role, text };
+
+  if (program === "git") yield* gitLaunches(command);
+  if (program === "find")
+    for (const found of findCommands(words)) yield { kind: "command", words: found, stdin: "" };
+  if (!args.program) yield* command.standing === "guessed" ? [] : guesses(command, stdin);
+  else if (args.program.runs?.as === "arguments") yield* interpreterLaunches(command, stdin, shell);
+  else if (args.program.runs || args.program.opensShell) yield* wrapperLaunches(command, stdin);
+}

@@ -1,0 +1,104 @@
+import { baseName } from "../paths";
+import { findFlag } from "./arguments";
+import type { Shell } from "./shell";
+import type { Command } from "./types";
+import { DECODED, DOWNLOADED, derivedFrom, SHELL_SETUP, UNKNOWN, uncertain } from "./unknown";
+
+const DOWNLOADERS =
+  /^(?:curl|wget|fetch|aria2c|https?|xh|nc|ncat|netcat|socat|lynx|iwr|irm|invoke-webrequest)$/;
+const DECODERS = /^(?:base64|base32|basenc|xxd|openssl|uudecode|rev|gunzip|zcat|bzcat|xzcat|gzip|gpg)$/;
+const SETS_UP_SHELL =
+  /^(?:ssh-agent|direnv|(?:py|rb|nod|go|j)env|brew|conda|mamba|micromamba|fnm|mise|asdf|starship|zoxide|minikube|docker-machine|dircolors|opam|keychain|dbus-launch)$/;
+/** These may pass their input on unchanged. */
+const FILTERS =
+  /^(?:[efz]?grep|rg|g?sed|[gmn]?awk|head|tail|sort|uniq|tr|cut|tac|dd|envsubst|sponge|pv|fold)$/;
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
+
+function unescaped(text: string): string {
+  return text.replace(
+    /\\(?:x([\da-f]{1,2})|u([\da-f]{1,4})|(0?[0-7]{1,3})|(.))/gis,
+    (all, byte, unit, octal, other) => {
+      if (other !== undefined) return ESCAPES[other] ?? all;
+      return String.fromCharCode(
+        octal === undefined ? Number.parseInt(byte ?? unit, 16) : Number.parseInt(octal, 8),
+      );
+    },
+  );
+}
+
+function echoed(values: readonly string[]): string {
+  const start = values.findIndex((value) => !/^-[neE]+$/.test(value));
+  const flags = values.slice(0, start === -1 ? undefined : start).join("");
+  const text = (start === -1 ? "" : values.slice(start).join(" ")) + (flags.includes("n") ? "" : "\n");
+  if (flags.includes("e")) return unescaped(text);
+  // The echo of zsh and dash reads escapes without being asked.
+  return text === unescaped(text) ? text : text + uncertain(unescaped(text));
+}
+
+/** What printf makes of a format and its arguments. */
+export function formatted([format = "", ...values]: readonly string[], { place }: Shell): string {
+  let output = "";
+  let next = 0;
+  do {
+    place.effort.scan(format);
+    output += unescaped(format).replace(/%[-+ #\d.*]*([%a-z])/gi, (all, kind) => {
+      if (kind === "%") return kind;
+      const value = values[next++] ?? "";
+      return (
+        { "%s": value, "%d": value, "%c": value.slice(0, 1), "%b": unescaped(value) }[all] ??
+        derivedFrom(value)
+      );
+    });
+  } while (next > 0 && next < values.length);
+  return output;
+}
+
+/** What reading a file gives, as far as the line shows. */
+export function contentOf(path: string, stdin: string | undefined, shell: Shell): string | undefined {
+  if (/^(?:-|\/dev\/(?:stdin|fd\/\d)|\/proc\/self\/fd\/\d)$/.test(path)) return stdin;
+  return path === "/dev/tty" ? undefined : (shell.contents.get(baseName(path)) ?? UNKNOWN);
+}
+
+/** Remembers that a file now holds a download or decoded text, in case the line goes on to run it. */
+export function noteWritten(path: string, content: string, shell: Shell): void {
+  if (derivedFrom(content) !== UNKNOWN) shell.contents.set(baseName(path), derivedFrom(content));
+}
+
+function printedBy(command: Command, stdin: string | undefined, shell: Shell): string | undefined {
+  const { program, words, args, cwd } = command;
+  const operands = args.operands.map(({ text }) => text);
+  const values = words.slice(1).map(({ value }) => value);
+  if (program === "echo") return echoed(values);
+  if (program === "printf")
+    return values[0] === "-v" ? "" : formatted(values.slice(values[0] === "--" ? 1 : 0), shell);
+  if (/^(?:|:|true|false|cd|export|set)$/.test(program)) return "";
+  if (program === "pwd") return cwd ?? UNKNOWN;
+  if (program === "which" || (program === "command" && findFlag(args, "-v")))
+    return `${UNKNOWN}/${operands[0]}`;
+  if (program === "tee") return stdin;
+  if (DOWNLOADERS.test(program)) return DOWNLOADED;
+  if (SETS_UP_SHELL.test(program) || operands[0] === "completion") return SHELL_SETUP;
+
+  const files = args.operands
+    .filter(({ role }) => role === "read")
+    .map(({ text }) => contentOf(text, stdin, shell));
+  if (program === "cat" && args.flags.length === 0)
+    return files.length > 1 ? files.join("") : files.length === 1 ? files[0] : stdin;
+  const input = (stdin ?? "") + files.join("");
+  if (DECODERS.test(program)) return derivedFrom(input + DECODED);
+  if (!FILTERS.test(program) || derivedFrom(input) !== UNKNOWN) return derivedFrom(input);
+  return uncertain(stdin ?? "") || UNKNOWN;
+}
+
+/** What a command prints, as far as can be told. Absent if it passes the terminal on, as a bare `cat` does. */
+export function outputOf(command: Command, stdin: string | undefined, shell: Shell): string | undefined {
+  const output = printedBy(command, stdin, shell);
+  if (output === undefined) return undefined;
+  shell.place.effort.scan(output);
+  if (derivedFrom(output) === UNKNOWN) return output;
+  for (const { path, access } of command.files) if (access !== "read") noteWritten(path, output, shell);
+  const keepsName = command.program === "wget" || findFlag(command.args, "--remote-name");
+  for (const { text } of keepsName ? command.args.operands : []) noteWritten(text, output, shell);
+  return output;
+}

@@ -1,0 +1,143 @@
+import type { Effort } from "../effort";
+import { UNKNOWN } from "./unknown";
+
+/** A variable's elements. A plain variable has one. */
+export type Value = readonly string[];
+
+/** The working directory and the positional parameters are kept as variables that no line can name. */
+export const CWD = ".";
+export const POSITIONAL = "@";
+
+export const UNKNOWN_VALUE: Value = [UNKNOWN];
+const NOT_SET: readonly Value[] = [UNKNOWN_VALUE];
+const MOST_VALUES = 16;
+
+type Changes = Map<string, readonly Value[]>;
+
+interface Frame {
+  before: Changes;
+  /** Every value written, for when `break` or `return` may stop the code part way. */
+  passing: Changes;
+  mayLeave: boolean;
+}
+
+function union(values: readonly Value[]): readonly Value[] {
+  if (values.length < 2) return values;
+  const distinct = [...new Map(values.map((value) => [value.join("\0"), value])).values()];
+  if (distinct.length <= MOST_VALUES) return distinct;
+  return [...distinct.slice(0, MOST_VALUES / 2), ...distinct.slice(1 - MOST_VALUES / 2), UNKNOWN_VALUE];
+}
+
+/** The values that each variable may hold at one point of a line, whichever way its branches go. */
+export class Scope {
+  readonly #variables: Changes = new Map();
+  readonly #frames: Frame[] = [];
+  /** What `declare -n` points a name at. */
+  readonly references = new Map<string, string>();
+
+  constructor(
+    private readonly effort: Effort,
+    private readonly inherited: ReadonlyMap<string, string>,
+  ) {}
+
+  get(name: string): readonly Value[] {
+    const assigned = this.#variables.get(this.references.get(name) ?? name);
+    if (assigned) return assigned;
+    const inherited = this.inherited.get(name);
+    if (inherited === undefined) return NOT_SET;
+    this.#variables.set(name, [[inherited]]);
+    return this.get(name);
+  }
+
+  set(reference: string, values: readonly Value[]): void {
+    const name = this.references.get(reference) ?? reference;
+    const frame = this.#frames.at(-1);
+    for (const value of values) for (const element of value) this.effort.scan(element);
+    if (frame && !frame.before.has(name)) frame.before.set(name, this.get(name));
+    frame?.passing.set(name, union([...(frame.passing.get(name) ?? []), ...values]));
+    this.#variables.set(name, union(values));
+  }
+
+  /** Adds to what a variable may hold. */
+  widen(name: string, values: readonly Value[]): void {
+    this.set(name, [...this.get(name), ...values]);
+  }
+
+  /** Code that cannot be read has run, and may have changed what the line assigned. */
+  doubt(): void {
+    for (const name of this.#variables.keys()) {
+      if (/^\w+$/.test(name) && !this.inherited.has(name)) this.widen(name, NOT_SET);
+    }
+  }
+
+  /** Notes a `break`, `continue` or `return`. */
+  leave(): void {
+    for (const frame of this.#frames) frame.mayLeave = true;
+  }
+
+  /** Notes that the code of the current frame may stop after any command. */
+  mayStop(): void {
+    const frame = this.#frames.at(-1);
+    if (frame) frame.mayLeave = true;
+  }
+
+  /** Runs code, takes back what it assigned, and returns that. */
+  isolated(run: () => void): Changes {
+    const frame: Frame = { before: new Map(), passing: new Map(), mayLeave: false };
+    this.#frames.push(frame);
+    run();
+    this.#frames.pop();
+    const changes: Changes = new Map();
+    for (const [name, before] of frame.before) {
+      changes.set(name, frame.mayLeave ? [...before, ...(frame.passing.get(name) ?? [])] : this.get(name));
+      this.#variables.set(name, before);
+    }
+    return changes;
+  }
+
+  /** Runs code that may not run at all. Returns whether it assigned anything. */
+  maybe(run: () => void): boolean {
+    const changes = this.isolated(run);
+    for (const [name, values] of changes) this.widen(name, values);
+    return changes.size > 0;
+  }
+
+  /** Runs each option from the same start, when exactly one of them will really run. */
+  either<T>(options: readonly T[], run: (option: T) => void): void {
+    const outcomes = options.map((option) => this.isolated(() => run(option)));
+    for (const name of new Set(outcomes.flatMap((changes) => [...changes.keys()]))) {
+      this.set(
+        name,
+        outcomes.flatMap((changes) => changes.get(name) ?? this.get(name)),
+      );
+    }
+  }
+
+  /** Gives variables a value for as long as some code runs. */
+  using<T>(values: readonly (readonly [string, Value])[], run: () => T): T {
+    const before = values.map(([name]) => [name, this.get(name)] as const);
+    for (const [name, value] of values) this.set(name, [value]);
+    const result = run();
+    for (const [name, earlier] of before) this.set(name, earlier);
+    return result;
+  }
+}
+
+/** Picks one of several possibilities, and the same one each time for the same key. */
+export type Chooser = <T>(key: unknown, options: readonly T[]) => T;
+
+/** The result of a computation for every combination of the picks that it makes. */
+export function everyWay<T>(compute: (pick: Chooser) => T): T[] {
+  const results: T[] = [];
+  const picks: { key: unknown; index: number; count: number }[] = [];
+  const pick: Chooser = <Option>(key: unknown, options: readonly Option[]): Option => {
+    const earlier = options.length > 1 ? picks.find((made) => made.key === key) : undefined;
+    if (!earlier && options.length > 1) picks.push({ key, index: 0, count: options.length });
+    return options[earlier?.index ?? 0] as Option;
+  };
+  do {
+    results.push(compute(pick));
+    for (let last = picks.at(-1); last && ++last.index === last.count; last = picks.at(-1)) picks.pop();
+  } while (picks.length > 0);
+  return results;
+}

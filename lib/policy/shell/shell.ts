@@ -1,0 +1,27 @@
+import type { Function as FunctionNode } from "unbash";
+import type { Place } from "../paths";
+import type { Scope } from "./scope";
+import type { Command, Reading, Standing } from "./types";
+
+/** How a piece of a line comes to be run. */
+export interface Context {
+  /** What arrives on standard input. Absent if that is the terminal. */
+  stdin: string | undefined;
+  wrapper: Command | undefined;
+  standing: Standing;
+}
+
+/** The imaginary shell that a line is followed through. Running something returns what it prints. */
+export interface Shell {
+  place: Place;
+  scope: Scope;
+  reading: Reading;
+  functions: Map<string, Set<FunctionNode>>;
+  aliases: Map<string, string>;
+  /** What can be read from the paths that stand for `<(…)`, and from files that hold a download. */
+  contents: Map<string, string>;
+  /** Links that the line itself makes, which are not on the disk yet. */
+  links: Map<string, string>;
+  runScript(text: string, context: Context): string;
+  runFunction(definition: FunctionNode, context: Context): string;
+}

@@ -1,0 +1,40 @@
+import { compileGlob } from "../match/glob";
+import { DISK_STEPS, isAbsolute, type Place } from "../paths";
+import { hasUnknown } from "./unknown";
+
+const BRACKET = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/[])*\]/g;
+
+export const isWild = (text: string): boolean => /[*?]/.test(text) || text.search(BRACKET) !== -1;
+
+/** A bracket is read as any one character, which can only find more. */
+const matcherFor = (segment: string): ((name: string) => boolean) =>
+  compileGlob(segment.replace(BRACKET, "?"));
+
+/**
+ * The files that a path's wildcards match on the disk. Quoted wildcards count too, as programs such as
+ * git and find expand them for themselves.
+ */
+export function expandWildcards(path: string, { disk, effort }: Place): string[] {
+  if (!disk || !isWild(path) || !isAbsolute(path) || hasUnknown(path)) return [];
+  const [root = "", ...segments] = path.split("/");
+  const lastWild = segments.findLastIndex(isWild);
+  let found = [root];
+  for (const [index, segment] of segments.entries()) {
+    if (index > lastWild || !isWild(segment)) {
+      effort.spend(found.length);
+      found = found.map((directory) => `${directory}/${segment}`);
+      continue;
+    }
+    const matches = matcherFor(segment);
+    const seesHidden = /^[.[]/.test(segment);
+    const below = found.flatMap((directory) => {
+      const names = disk.list(directory || "/");
+      effort.spend(DISK_STEPS + names.length);
+      return names
+        .filter((name) => (seesHidden || name[0] !== ".") && matches(name))
+        .map((name) => `${directory}/${name}`);
+    });
+    found = segment === "**" ? [...found, ...below] : below;
+  }
+  return found;
+}
