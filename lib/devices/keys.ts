@@ -1,0 +1,89 @@
+import { subtle } from "node:crypto";
+import { messageOf, Refusal } from "@/lib/base/errors";
+import type { Core } from "@/lib/core/core";
+import type { Row } from "@/lib/store/types";
+import { relyingParty, type Statement } from "./challenges";
+import type { NewDevice, Signature } from "./shapes";
+
+export type Key = Pick<Row.Device, "publicKey"> &
+  Partial<Pick<Row.Device, "credentialId" | "counter" | "transports">>;
+
+const bytes = (base64url: string): Uint8Array<ArrayBuffer> => Buffer.from(base64url, "base64url");
+
+/** Loaded on first use, as a server without passkeys has no need of its certificate parsers. */
+const webAuthn = (): Promise<typeof import("@simplewebauthn/server")> => import("@simplewebauthn/server");
+
+function ceremony(
+  core: Core,
+  { hash }: Statement,
+): {
+  expectedChallenge: string;
+  expectedOrigin: string;
+  expectedRPID: string;
+  requireUserVerification: true;
+} {
+  return {
+    expectedChallenge: hash,
+    expectedOrigin: core.settings.server.publicUrl,
+    expectedRPID: relyingParty(core),
+    requireUserVerification: true,
+  };
+}
+
+async function browserSigned(publicKey: string, value: string, { statement }: Statement): Promise<boolean> {
+  const algorithm = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
+  const key = await subtle.importKey("spki", bytes(publicKey), algorithm, false, ["verify"]);
+  return subtle.verify(algorithm, key, bytes(value), Buffer.from(statement));
+}
+
+/** A check may return nothing or throw. Either way the caller gets one kind of refusal. */
+async function orRefuse<T>(check: () => Promise<T | false>): Promise<T> {
+  const refuse = (cause: string): never => {
+    throw new Refusal("FORBIDDEN", `The signature is not valid: ${cause}. Reload the page and sign again.`);
+  };
+  const result = await check().catch((error) => refuse(messageOf(error)));
+  return result || refuse("it was made with another key, or for something else");
+}
+
+/** The key of a new device, once it has shown that it holds the private half. */
+export function checkNewKey(core: Core, device: NewDevice, statement: Statement): Promise<Key> {
+  return orRefuse(async () => {
+    if (device.kind === "browser") {
+      const { publicKey, value } = device;
+      return (await browserSigned(publicKey, value, statement)) && { publicKey };
+    }
+    const { registrationInfo } = await (await webAuthn()).verifyRegistrationResponse({
+      ...ceremony(core, statement),
+      response: device.attestation,
+    });
+    if (!registrationInfo) return false;
+    const { id, publicKey, counter, transports = [] } = registrationInfo.credential;
+    return {
+      publicKey: Buffer.from(publicKey).toString("base64url"),
+      credentialId: id,
+      counter: BigInt(counter),
+      transports: JSON.stringify(transports),
+    };
+  });
+}
+
+/** Refuses unless the device signed the statement. Returns the counter to keep. */
+export function checkSignature(
+  core: Core,
+  device: Row.Device,
+  signature: Signature,
+  statement: Statement,
+): Promise<{ counter: number }> {
+  return orRefuse(async () => {
+    if (signature.kind === "browser") {
+      return (await browserSigned(device.publicKey, signature.value, statement)) && { counter: 0 };
+    }
+    const { assertion } = signature;
+    const { verified, authenticationInfo } = await (await webAuthn()).verifyAuthenticationResponse({
+      ...ceremony(core, statement),
+      response: assertion,
+      credential: { id: assertion.id, publicKey: bytes(device.publicKey), counter: Number(device.counter) },
+    });
+    return verified && { counter: authenticationInfo.newCounter };
+  });
+}
