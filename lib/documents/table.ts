@@ -1,97 +1,97 @@
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { decide } from "@/lib/policy/decide";
-import type { Policy } from "@/lib/policy/load";
-import { eventSchema, subjectSchema } from "@/lib/policy/schemas";
-import type { Decision, Gate, LocalDefault } from "@/lib/policy/types";
+import { messageOf } from "@/lib/base/errors";
+import { type CaseResult, runCases } from "@/lib/policy/cases";
+import { compilePolicy } from "@/lib/policy/compile";
+import { loadPolicy, type Policy } from "@/lib/policy/load";
+import type { PolicySet } from "@/lib/policy/policy-set";
+import { caseSchema } from "@/lib/policy/schemas";
+import { formatProblem, isError, readYaml, type YamlDocument } from "@/lib/yaml/read";
+import { type ParsedDocuments, parseDocuments } from "./parse";
 
-const want = z
-  .strictObject({
-    effect: z.enum(["allow", "deny"]),
-    ruleId: z.string(),
-    setName: z.string(),
-    default: z.boolean(),
-    serverCheck: z.boolean(),
-    classify: z.boolean(),
-    approve: z.boolean(),
-    confirm: z.boolean(),
-    approveClass: z.string(),
-    approveBinding: z.string(),
-    approveSelfApproval: z.boolean(),
-    approveTimeout: z.number(),
-    approveTtl: z.number(),
-    approveTicketTtl: z.number(),
-    approveGrantTtl: z.number(),
-  })
-  .partial();
+export const PROFILES = ["standalone", "enterprise"] as const;
+export type Profile = (typeof PROFILES)[number];
 
-const tableCase = z.strictObject({
-  name: z.string(),
-  subject: subjectSchema.extend({ user: z.string().default("user") }).prefault({}),
-  event: eventSchema.extend({ kind: eventSchema.shape.kind.default("tool.pre") }),
-  want: want.refine((keys) => Object.keys(keys).length > 0, {
-    error: "say what you expect, such as effect: deny",
-    when: ({ issues }) => issues.length === 0,
-  }),
-});
-
-/** A decision table. Read it with `readYaml`. */
-export const tableSchema = z.strictObject({
-  profile: z.enum(["standalone", "enterprise"]).default("standalone"),
+const tableSchema = z.strictObject({
+  profile: z.enum(PROFILES).default("standalone"),
   policies: z
     .array(
       z.union([z.string(), z.strictObject({ file: z.string() })], "expected YAML text, or { file: path }"),
     )
     .default([]),
-  cases: z.array(tableCase).min(1, "a table needs at least one case"),
+  cases: z.array(caseSchema).min(1, "a table needs at least one case"),
 });
 
-export type Table = z.output<typeof tableSchema>;
-type Outcome = Required<z.output<typeof want>>;
+type Table = YamlDocument<z.output<typeof tableSchema>>;
+type ReadFile = (path: string) => Promise<string>;
 
-export const PROFILE_DEFAULTS: Record<Table["profile"], LocalDefault> = {
-  standalone: "allow",
-  enterprise: "deny",
-};
-
-export interface CaseResult {
-  name: string;
-  decision: Decision;
-  /** Each as `effect: want deny, got allow`. Empty if the case passed. */
-  mismatches: string[];
+export interface TestRun {
+  results: CaseResult[];
+  /** What kept cases from running, each with its file and position. */
+  errors: string[];
 }
 
-function outcomeOf(decision: Decision): Outcome {
-  const permit = decision.effect === "allow" ? decision : undefined;
-  const gate: Gate | undefined = permit?.gates[0];
-  const ticket = gate?.class === "ticket" ? gate : undefined;
-  const hold = ticket ? undefined : gate;
+export const policySetsIn = ({ documents }: ParsedDocuments): PolicySet[] =>
+  documents.flatMap(({ value }) => (value.kind === "PolicySet" ? [value] : []));
+
+export function policyUnder(profile: Profile, sets: readonly PolicySet[]): Policy {
+  return loadPolicy(compilePolicy(sets, { localDefault: profile === "enterprise" ? "deny" : "allow" }));
+}
+
+async function runTable({ value, locate }: Table, file: string, read: ReadFile): Promise<TestRun> {
+  const sets: PolicySet[] = [];
+  const errors: string[] = [];
+  for (const [index, source] of value.policies.entries()) {
+    const failAt = (message: string, line?: number, column = 1): void => {
+      const start = locate(["policies", index], line);
+      errors.push(
+        formatProblem(file, { severity: "error", message, ...start, column: start.column + column - 1 }),
+      );
+    };
+    try {
+      const path = typeof source === "string" ? undefined : resolve(dirname(file), source.file);
+      const parsed = parseDocuments(path === undefined ? String(source) : await read(path));
+      for (const problem of parsed.problems.filter(isError)) {
+        if (path === undefined) failAt(problem.message, problem.line, problem.column);
+        else errors.push(formatProblem(path, problem));
+      }
+      if (parsed.documents.length + parsed.problems.length === 0) failAt("this policy is empty");
+      for (const set of policySetsIn(parsed)) {
+        const { name } = set.metadata;
+        if (sets.some(({ metadata }) => metadata.name === name)) failAt(`PolicySet "${name}" is given twice`);
+        sets.push(set);
+      }
+    } catch (error) {
+      failAt(messageOf(error));
+    }
+  }
   return {
-    effect: decision.effect,
-    ruleId: decision.rule?.ruleId ?? "",
-    setName: decision.rule?.setName ?? "",
-    default: decision.rule === undefined,
-    serverCheck: permit?.serverCheck ?? false,
-    classify: permit?.classify ?? false,
-    approve: gate !== undefined,
-    confirm: permit?.gates.some(({ mode }) => mode === "confirm") ?? false,
-    approveClass: gate?.class ?? "",
-    approveBinding: gate?.binding ?? "",
-    approveSelfApproval: gate?.selfApproval ?? false,
-    approveTimeout: hold?.windowSeconds ?? 0,
-    approveTtl: hold?.useSeconds ?? 0,
-    approveTicketTtl: ticket?.windowSeconds ?? 0,
-    approveGrantTtl: ticket?.useSeconds ?? 0,
+    errors,
+    results: errors.length > 0 ? [] : runCases(value.cases, policyUnder(value.profile, sets)),
   };
 }
 
-/** Runs a table's cases against a policy: the table's own, or that of a draft. */
-export function runCases(cases: Table["cases"], policy: Policy): CaseResult[] {
-  return cases.map(({ name, subject, event, want: wanted }) => {
-    const decision = decide(policy, subject, event);
-    const outcome = outcomeOf(decision);
-    const mismatches = (Object.keys(wanted) as (keyof Outcome)[])
-      .filter((key) => wanted[key] !== outcome[key])
-      .map((key) => `${key}: want ${JSON.stringify(wanted[key])}, got ${JSON.stringify(outcome[key])}`);
-    return { name, decision, mismatches };
-  });
+/** Runs a file of decision tables, or the `tests` of the PolicySets in a file of documents. */
+export async function runTestFile(file: string, read: ReadFile, profile: Profile): Promise<TestRun> {
+  const text = await read(file);
+  const tables = readYaml(text, tableSchema);
+  const holdsDocuments =
+    tables.documents.length === 0 && tables.problems.some(({ message }) => message.startsWith("apiVersion:"));
+  const documents = holdsDocuments ? parseDocuments(text) : undefined;
+  const errors = (documents ?? tables).problems
+    .filter(isError)
+    .map((problem) => formatProblem(file, problem));
+  if (errors.length > 0) return { errors, results: [] };
+
+  const sets = documents ? policySetsIn(documents) : [];
+  const results = runCases(
+    sets.flatMap(({ spec }) => spec.tests ?? []),
+    policyUnder(profile, sets),
+  );
+  const runs: TestRun[] = [{ errors, results }];
+  for (const table of tables.documents) runs.push(await runTable(table, file, read));
+  const run = { errors: runs.flatMap((it) => it.errors), results: runs.flatMap((it) => it.results) };
+  if (run.errors.length + run.results.length === 0)
+    run.errors.push(`${file} has no cases. Give a decision table, or a PolicySet with spec.tests.`);
+  return run;
 }

@@ -1,7 +1,15 @@
 import { noAccessToMcpTool, notPermittedByDefault } from "@/lib/answers/denials";
 import type { Action } from "./action";
 import type { Question, Verdict } from "./judge";
-import type { Decision, Gate, LocalDefault, Observation, Permit, RuleRef } from "./types";
+import {
+  canBeRefused,
+  type Decision,
+  type Gate,
+  type LocalDefault,
+  type Observation,
+  type Permit,
+  type RuleRef,
+} from "./types";
 
 /** A rule that fired. */
 export interface Finding {
@@ -69,8 +77,7 @@ export function combine(
   const ordered = findings.toSorted((a, b) => a.position - b.position);
   const verdicts = ordered.filter(({ observed }) => !observed).map(({ verdict }) => verdict);
   const observed = observationsOf(ordered);
-  const { kind } = question.event;
-  const [leftOver] = kind === "tool.pre" || kind === "permission.request" ? ungranted : [];
+  const [leftOver] = canBeRefused(question.event.kind) ? ungranted : [];
   const reason = leftOver && defaultDenial(leftOver, question, localDefault);
   const decision: Decision =
     verdicts.find((verdict) => verdict.effect === "deny") ??

@@ -26,7 +26,24 @@ export interface Evaluation {
 
 const outright = (decision: Decision): Evaluation => ({ decision, actions: [], findings: [], ungranted: [] });
 
-function findingsOn(action: Action, policy: Policy, question: Question, findings: Finding[]): void {
+const grants = ({ verdict, observed }: Finding): boolean =>
+  !observed && verdict.effect === "allow" && verdict.grants;
+
+function withoutWaivedGates(findings: Finding[]): Finding[] {
+  const waived = findings
+    .filter(grants)
+    .flatMap(({ verdict }) => (verdict.effect === "allow" && verdict.waives) || []);
+  if (waived.length === 0) return findings;
+  return findings.filter(
+    ({ verdict }) =>
+      verdict.effect === "deny" ||
+      !verdict.gate ||
+      !waived.includes(`${verdict.rule.setName}/${verdict.rule.ruleId}`),
+  );
+}
+
+function findingsOn(action: Action, policy: Policy, question: Question): Finding[] {
+  const findings: Finding[] = [];
   const lookup = new Lookup(policy.bundle.index);
   probeAction(action, question, lookup);
   for (const position of lookup.values()) {
@@ -37,6 +54,7 @@ function findingsOn(action: Action, policy: Policy, question: Question, findings
       findings.push({ verdict, action, position, observed: set.observe === true });
     }
   }
+  return findings.length > 1 ? withoutWaivedGates(findings) : findings;
 }
 
 function anyRuleReadsCommands(policy: Policy, question: Question): boolean {
@@ -75,12 +93,9 @@ function evaluateRules(policy: Policy, question: Question): Evaluation {
   const found: Finding[] = [];
   const ungranted: Action[] = [];
   for (const action of actions) {
-    const before = found.length;
-    findingsOn(action, policy, question, found);
-    const granted = found
-      .slice(before)
-      .some(({ verdict, observed }) => !observed && verdict.effect === "allow" && verdict.grants);
-    if (action.kind === "call" && !granted) ungranted.push(action);
+    const own = findingsOn(action, policy, question);
+    for (const finding of own) found.push(finding);
+    if (action.kind === "call" && !own.some(grants)) ungranted.push(action);
   }
   const findings = classified(found, reading?.signals[0]);
   return { decision: combine(findings, ungranted, question, localDefault), actions, findings, ungranted };

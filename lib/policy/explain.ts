@@ -4,7 +4,15 @@ import { type Evaluation, evaluate } from "./evaluate";
 import type { Policy } from "./load";
 import { chainTexts, plainText, writtenText } from "./shell/text";
 import { replaceUnknown } from "./shell/unknown";
-import type { Decision, Disk, PolicyEvent, RuleRef, Subject, Tool } from "./types";
+import {
+  canBeRefused,
+  type Decision,
+  type Disk,
+  type PolicyEvent,
+  type RuleRef,
+  type Subject,
+  type Tool,
+} from "./types";
 
 export interface FiredRule extends RuleRef {
   outcome: "deny" | "allow" | "approve" | "confirm" | "classify" | "serverCheck";
@@ -72,7 +80,7 @@ function stepsOf({ actions, findings, ungranted }: Evaluation, event: PolicyEven
 
 function whyByDefault({ decision, actions }: Evaluation, { kind, tool }: PolicyEvent): string {
   const allowed = decision.effect === "allow";
-  if (kind !== "tool.pre" && kind !== "permission.request") return `A ${kind} event cannot be refused.`;
+  if (!canBeRefused(kind)) return `A ${kind} event cannot be refused.`;
   if (actions.length === 0) {
     return allowed
       ? "The tool only touches the conversation."

@@ -19,6 +19,8 @@ export type Verdict =
       grants: boolean;
       gate?: Gate;
       check?: "classify" | "serverCheck";
+      /** The approval rules, as `<set>/<rule>`, whose gates this grant lifts from the action. */
+      waives?: readonly string[];
     };
 
 /** A rule or a Cedar block, ready to run. */

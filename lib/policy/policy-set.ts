@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ExactNumber } from "@/lib/base/json";
 import { DAY_SECONDS } from "./duration";
+import { caseSchema } from "./schemas";
 import { parseSelector, SELECTOR_FORMS } from "./selectors";
 import { AGENCY_MODES, ATTESTATIONS, EVENT_KINDS, TOOLS, USER_TYPES } from "./types";
 
@@ -80,6 +81,9 @@ const rule = z.strictObject({
   effect: z.enum(["allow", "deny"]).optional().describe("The verdict of a rule without matchers."),
   mode: z.enum(["approve", "confirm", "classify", "serverCheck"]).optional().describe("A gate on an allow."),
   approve: approve.optional(),
+  waives: listOf(z.string().regex(/^[\w.-]+\/\S+$/, "name a rule as <set>/<rule>")).describe(
+    "Approval rules, as <set>/<rule>, that do not ask about what this rule allows.",
+  ),
   reason: text.optional().describe("Passed to the agent word for word."),
 });
 
@@ -105,6 +109,7 @@ export const policySpecSchema = z.strictObject({
     .optional(),
   rules: z.array(rule).optional(),
   cedar: text.optional().describe("Cedar policies, which together give one verdict."),
+  tests: z.array(caseSchema).optional().describe("Cases that must pass before a change is published."),
 });
 
 export type Condition = z.output<typeof condition>;

@@ -80,7 +80,9 @@ export function compileRule(setName: string, rule: Rule): Judge {
       return escapable ? NO_VERDICT : deny(nobodyToConfirm(setName, rule.id));
     }
     const grants = narrow && truth === "holds" && (hasMatchers || rule.effect === "allow");
-    return grants || mode ? [{ effect: "allow", rule: ref, grants, gate, check }] : NO_VERDICT;
+    return grants || mode
+      ? [{ effect: "allow", rule: ref, grants, gate, check, waives: rule.waives }]
+      : NO_VERDICT;
   }
 
   return { judge, readsCommands: (question) => looksAtCommands(rule) && applies("shell.exec", question) };

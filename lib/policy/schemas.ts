@@ -28,3 +28,36 @@ export const eventSchema = z.strictObject({
   home: z.string().optional(),
   stateDirectory: z.string().optional(),
 });
+
+const want = z
+  .strictObject({
+    effect: z.enum(["allow", "deny"]),
+    ruleId: z.string(),
+    setName: z.string(),
+    default: z.boolean(),
+    serverCheck: z.boolean(),
+    classify: z.boolean(),
+    approve: z.boolean(),
+    confirm: z.boolean(),
+    approveClass: z.string(),
+    approveBinding: z.string(),
+    approveSelfApproval: z.boolean(),
+    approveTimeout: z.number(),
+    approveTtl: z.number(),
+    approveTicketTtl: z.number(),
+    approveGrantTtl: z.number(),
+  })
+  .partial();
+
+/** An event, and the decision that its author expects. */
+export const caseSchema = z.strictObject({
+  name: z.string(),
+  subject: subjectSchema.extend({ user: z.string().default("user") }).prefault({}),
+  event: eventSchema.extend({ kind: eventSchema.shape.kind.default("tool.pre") }),
+  want: want.refine((keys) => Object.keys(keys).length > 0, {
+    error: "say what you expect, such as effect: deny",
+    when: ({ issues }) => issues.length === 0,
+  }),
+});
+
+export type Case = z.output<typeof caseSchema>;

@@ -33,6 +33,10 @@ export type AgencyMode = (typeof AGENCY_MODES)[number];
 export type Attestation = (typeof ATTESTATIONS)[number];
 export type LocalDefault = (typeof LOCAL_DEFAULTS)[number];
 
+/** The other events report what has happened already. */
+export const canBeRefused = (kind: EventKind): boolean =>
+  kind === "tool.pre" || kind === "permission.request";
+
 /** Who acts. A missing field matches no listed value. */
 export interface Subject {
   user: string;

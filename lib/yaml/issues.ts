@@ -45,7 +45,7 @@ export function describeIssue(issue: core.$ZodRawIssue): string | undefined {
   }
   if (issue.code === "unrecognized_keys") {
     // One line a key, which `findingsOf` takes apart again.
-    const known = Object.keys((issue.inst as core.$ZodObject)._zod.def.shape);
+    const known = Object.keys((issue.inst as core.$ZodObject)._zod.def.shape ?? {});
     return issue.keys.map((key) => `unknown key ${shown(key)}; ${suggest(key, known)}`).join("\n");
   }
   return undefined;

@@ -2,8 +2,8 @@ import { distance } from "fastest-levenshtein";
 
 const LONGEST_NAME = 100;
 
-/** Names the likeliest intended word, or else all of them. */
-export function suggest(word: string, names: readonly string[]): string {
+/** The name that a word is likeliest to be a slip for, if any is close. */
+export function nearest(word: string, names: readonly string[]): string | undefined {
   const typed = word.slice(0, LONGEST_NAME).toLowerCase();
   const [best] = names
     .map((name) => ({ name, edits: distance(typed, name.toLowerCase()) }))
@@ -11,5 +11,11 @@ export function suggest(word: string, names: readonly string[]): string {
       ({ name, edits }) => edits <= Math.max(2, typed.length / 3) || name.toLowerCase().startsWith(typed),
     )
     .sort((a, b) => a.edits - b.edits);
-  return best ? `did you mean "${best.name}"?` : `use one of: ${names.join(", ")}`;
+  return best?.name;
+}
+
+/** Names the likeliest intended word, or else all of them. */
+export function suggest(word: string, names: readonly string[]): string {
+  const meant = nearest(word, names);
+  return meant ? `did you mean "${meant}"?` : `use one of: ${names.join(", ")}`;
 }

@@ -3,6 +3,7 @@ import type { Action } from "../action";
 import { type Judge, NO_VERDICT, type Question, type Verdict } from "../judge";
 import { resourceOf } from "../keys";
 import { narrowTexts, plainText } from "../shell/text";
+import { canBeRefused } from "../types";
 import type { CedarBlock, CedarPolicy } from "./compile";
 import { cedar } from "./engine";
 import { requestOf } from "./request";
@@ -89,8 +90,7 @@ export function compileCedarJudge(setName: string, block: CedarBlock): Judge {
     }));
   }
 
-  const isCall = ({ event }: Question): boolean =>
-    event.kind === "tool.pre" || event.kind === "permission.request";
+  const isCall = ({ event }: Question): boolean => canBeRefused(event.kind);
 
   function judge(action: Action, question: Question): readonly Verdict[] {
     const selection = action.kind === "call" && action.tool && isCall(question) && select(action, question);
