@@ -9,7 +9,8 @@ import { type Device, deviceSchema } from "./shapes";
 export function toDevice(row: Row.Device): Device {
   const digits = String(Number.parseInt(sha256(row.id).slice(0, 10), 16) % 1e6).padStart(6, "0");
   const state = row.revokedAt ? "revoked" : row.admittedAt ? "active" : "waiting";
-  return deviceSchema.parse({ ...row, state, code: `${digits.slice(0, 3)} ${digits.slice(3)}` });
+  const keyId = row.credentialId ?? row.publicKey;
+  return deviceSchema.parse({ ...row, state, keyId, code: `${digits.slice(0, 3)} ${digits.slice(3)}` });
 }
 
 /** Newest first: one person's, or everyone's. */

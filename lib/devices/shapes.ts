@@ -87,6 +87,7 @@ export const deviceSchema = z.object({
   kind: z.enum(["browser", "passkey"]),
   name: z.string(),
   state: z.enum(["waiting", "active", "revoked"]),
+  keyId: z.string().describe("A browser's public key, or a passkey's credential id."),
   code: z.string().describe("Shown on the new device and where it is admitted, to be compared."),
   createdAt: z.date(),
   lastUsedAt: z.date().nullable(),

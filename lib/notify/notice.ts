@@ -12,7 +12,7 @@ export interface Notice {
   target: string;
   /** The page to open, such as `/self-service/approvals/REF`. */
   path: string;
-  /** User names. Those who are disabled or are not people are left out. */
+  /** User names. Whoever is disabled by the time of sending is left out. */
   recipients: readonly string[];
   ref?: string;
   /** When it will be too late to act. */

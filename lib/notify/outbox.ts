@@ -15,11 +15,10 @@ interface Destination {
 }
 
 async function destinationsOn(tx: Tx, channel: Channel, names: readonly string[]): Promise<Destination[]> {
-  const reachable = { type: "human", disabledAt: null };
   switch (channel) {
     case "email": {
       const people = await tx.user.findMany({
-        where: { ...reachable, name: { in: [...names] }, email: { not: null } },
+        where: { name: { in: [...names] }, email: { not: null } },
       });
       return people.map(({ name, email }) => ({ channel, user: name, address: email }));
     }
