@@ -21,7 +21,16 @@ export function clientWith(secret: () => string | null): ApiClient {
   );
 }
 
-export const client = clientWith(() => localStorage.getItem(SECRET_KEY));
+const storedSecret = (): string | null => localStorage.getItem(SECRET_KEY);
+
+export const client = clientWith(storedSecret);
+
+/** For an operation that answers with a file. */
+export async function fetchRest(path: string): Promise<Response> {
+  const response = await fetch(`/api/v1${path}`, { headers: { [SIGN_IN_HEADER]: storedSecret() ?? "" } });
+  if (!response.ok) throw new Error((await response.json()).message);
+  return response;
+}
 
 /** Options for React Query, as in `useQuery(api.users.list.queryOptions())`. */
 export const api = createTanstackQueryUtils(client);

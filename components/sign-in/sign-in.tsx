@@ -40,7 +40,7 @@ function Methods({ provider, passwords, hasAdmin }: Output<typeof client.auth.me
   const leave = useMutation({
     mutationFn: () => signInWithProvider(destinationOf(search.get("next")), search.has("fresh")),
   });
-  if (!hasAdmin) {
+  if (!hasAdmin && !provider) {
     return (
       <Callout tone="accent" title="This server has no admin yet">
         Open the one-use link that it printed when it started.

@@ -119,3 +119,11 @@ export function Segmented<Value extends string>({
     </ToggleGroup.Root>
   );
 }
+
+type Given<Filters> = { [Key in keyof Filters]?: NonNullable<Filters[Key]> };
+
+/** Filters from the URL as an operation's input: without those that are null or empty. */
+export function given<Filters extends object>(filters: Filters): Given<Filters> {
+  const set = Object.entries(filters).filter(([, value]) => value !== null && value !== "");
+  return Object.fromEntries(set) as Given<Filters>;
+}

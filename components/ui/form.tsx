@@ -14,6 +14,8 @@ export interface FormValues {
   checked(name: string): boolean;
   /** The values of the ticked checkboxes that share this name. */
   all(name: string): string[];
+  /** The values of the others. */
+  unticked(name: string): string[];
 }
 
 function valuesOf(form: HTMLFormElement): FormValues {
@@ -24,6 +26,10 @@ function valuesOf(form: HTMLFormElement): FormValues {
     optional: (name) => text(name).trim() || undefined,
     checked: (name) => data.has(name),
     all: (name) => data.getAll(name).map(String),
+    unticked: (name) =>
+      [...form.querySelectorAll<HTMLInputElement>(`[name="${name}"]:not(:checked)`)].map(
+        ({ value }) => value,
+      ),
   };
 }
 

@@ -4,6 +4,14 @@ export type Moment = Date | string | number;
 const COUNT = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const TIMESTAMP = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
+});
 const UNITS = [
   { suffix: "d", seconds: 86_400, perLarger: Infinity },
   { suffix: "h", seconds: 3600, perLarger: 24 },
@@ -27,6 +35,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function formatDateTime(moment: Moment): string {
   return DATE_TIME.format(new Date(moment));
+}
+
+/** For a log's column: short, and to the second. */
+export function formatTimestamp(moment: Moment): string {
+  return TIMESTAMP.format(new Date(moment));
 }
 
 /** The largest units of a span, rounded down: "4m 12s", "3h", "2d 5h". */

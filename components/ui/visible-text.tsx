@@ -1,11 +1,7 @@
 import type { ReactNode } from "react";
+import { codePointLabel, HIDDEN_CHARACTER } from "@/lib/base/visible";
 
-/** Characters that draw nothing, look like a plain space or reorder their neighbours. Tab and newline are honest. */
-const HIDDEN = /((?![\t\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
-
-function codePointOf(character: string): string {
-  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
-}
+const HIDDEN = new RegExp(`(${HIDDEN_CHARACTER.source})`, "u");
 
 /** Text from an agent, with each hidden character drawn as its code point so that nothing can hide in it. */
 export function VisibleText({ children }: { children: string }): ReactNode {
@@ -19,7 +15,7 @@ export function VisibleText({ children }: { children: string }): ReactNode {
         key={position}
         className="mx-px rounded bg-warning-soft px-0.5 font-mono text-[0.85em] text-warning"
       >
-        {codePointOf(part)}
+        {codePointLabel(part)}
       </mark>
     ),
   );

@@ -24,6 +24,9 @@ export const accountSchema = z.object({
   consoleRole: z.enum(CONSOLE_ROLES).nullable(),
   roles: z.array(z.string()),
   hasPassword: z.boolean(),
+  /** The person has signed in through the identity provider, which knows them by this name since. */
+  linked: z.boolean(),
+  signInDueAt: z.date().nullable(),
   disabled: z.boolean(),
   createdAt: z.date(),
   lastSignInAt: z.date().nullable(),
@@ -35,6 +38,7 @@ export function toAccount(row: Row.User & { roles: Row.UserRole[] }): Account {
     ...row,
     roles: row.roles.map(({ role }) => role).sort(),
     hasPassword: row.passwordHash !== null,
+    linked: row.providerId !== null,
     disabled: row.disabledAt !== null,
   });
 }
@@ -53,19 +57,37 @@ export async function getAccount(tx: Tx, name: string): Promise<Account> {
   );
 }
 
+const isOverdue = ({ signInDueAt }: Account): boolean => signInDueAt !== null && signInDueAt <= new Date();
+
 /** The account, if it may act now. An agent stops with its sponsor, as nobody answers for it then. */
 export async function activeAccount(tx: Tx, name: string): Promise<Account> {
   const account = await getAccount(tx, name);
   if (account.disabled) {
     throw new Refusal("FORBIDDEN", `The user "${name}" is disabled. Ask an administrator to enable it.`);
   }
-  if (account.type !== "human" && account.sponsor && (await getAccount(tx, account.sponsor)).disabled) {
+  const person =
+    account.type !== "human" && account.sponsor ? await getAccount(tx, account.sponsor) : account;
+  if (person.disabled) {
     throw new Refusal(
       "FORBIDDEN",
       `The sponsor of "${name}" is disabled. Ask an administrator to name another.`,
     );
   }
+  if (isOverdue(person)) {
+    throw new Refusal(
+      "FORBIDDEN",
+      `"${person.name}" has not signed in through the identity provider for too long. They must sign in to the console again.`,
+    );
+  }
   return account;
+}
+
+/** The names of the enabled agents and services that this person answers for. */
+export async function sponsoredBy(tx: Tx, sponsor: string): Promise<string[]> {
+  const where = { sponsor, type: { not: "human" }, disabledAt: null };
+  return (await tx.user.findMany({ where, select: { name: true }, orderBy: { name: "asc" } })).map(
+    ({ name }) => name,
+  );
 }
 
 export function subjectOf(account: Account, session: Pick<Subject, "attestation" | "harness"> = {}): Subject {

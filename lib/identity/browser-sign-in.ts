@@ -1,6 +1,9 @@
+import type { JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
+import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 import { type SessionCookie, sessionCookie } from "./cookie";
 import { startLogin } from "./logins";
+import { type Admission, admitFromProvider } from "./provider";
 import { checkPassword } from "./sign-in";
 import type { MintedToken } from "./tokens";
 
@@ -10,6 +13,9 @@ export interface BrowserSignIn {
   cookie: SessionCookie;
   /** Resolves to the user's name. */
   checkPassword(name: string, password: string): Promise<string>;
+  oidc: SignInSettings["oidc"];
+  admit(claims: JsonObject): Promise<Admission>;
+  logFailure(error: Error): void;
   start(user: string): Promise<MintedToken>;
 }
 
@@ -18,6 +24,9 @@ export function browserSignIn(core: Core): BrowserSignIn {
     publicUrl: core.settings.server.publicUrl,
     cookie: sessionCookie(core),
     checkPassword: async (name, password) => (await checkPassword(core, name, password, "console")).name,
+    oidc: core.settings.signIn.oidc,
+    admit: (claims) => admitFromProvider(core, claims),
+    logFailure: (err) => core.log.error({ err }, "A sign-in failed"),
     start: (user) => startLogin(core, { kind: "browser", user }),
   };
 }

@@ -1,7 +1,7 @@
 import type { Core } from "@/lib/core/core";
-import { type MintedToken, mintToken, type NewToken } from "./tokens";
+import { type MintedToken, mintToken, type NewToken, SIGN_IN_KINDS } from "./tokens";
 
-export type Login = NewToken & { kind: "browser" | "login" | "confirmation" };
+export type Login = NewToken & { kind: (typeof SIGN_IN_KINDS)[number] };
 
 /** Gives a person who has just proved who they are the token that carries that proof. */
 export function startLogin(core: Core, login: Login): Promise<MintedToken> {
@@ -17,4 +17,17 @@ export function startLogin(core: Core, login: Login): Promise<MintedToken> {
 /** Leaves a stored login able to read and draft only, because an agent can now read it. */
 export async function limitLogin(core: Core, tokenId: string): Promise<void> {
   await core.db.token.updateMany({ where: { id: tokenId, kind: "login" }, data: { limited: true } });
+}
+
+const DAY_MS = 24 * 3600 * 1000;
+
+/** Forgets sign-ins that have expired, and wrong guesses that are a day old. The audit keeps both. */
+export function startSignInSweep(core: Core): void {
+  core.jobs.every("sign-in sweep", DAY_MS / 24, async () => {
+    const dayAgo = new Date(Date.now() - DAY_MS);
+    await core.db.token.deleteMany({
+      where: { kind: { in: [...SIGN_IN_KINDS] }, expiresAt: { lt: dayAgo } },
+    });
+    await core.db.signInFailure.deleteMany({ where: { lastAt: { lt: dayAgo } } });
+  });
 }

@@ -1,7 +1,9 @@
 import { NextRequest } from "next/server";
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
+import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { isRefusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
 import type { BrowserSignIn } from "./browser-sign-in";
 
 /** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
@@ -9,6 +11,27 @@ class SignInRefused extends CredentialsSignin {
   constructor(override code: string) {
     super();
   }
+}
+
+function oidcProvider({ issuer, clientId, clientSecret, scope }: BrowserSignIn["oidc"]): Provider {
+  return {
+    id: "oidc",
+    name: "OpenID Connect",
+    type: "oidc",
+    issuer,
+    clientId,
+    clientSecret,
+    client: clientSecret ? undefined : { token_endpoint_auth_method: "none" },
+    authorization: { params: { scope } },
+    checks: ["pkce", "state", "nonce"],
+    // Asks the userinfo endpoint too: some providers put groups only there, and others only in the ID token.
+    idToken: false,
+  };
+}
+
+/** The claims of an ID token that next-auth has already validated. */
+function claimsOf(idToken = ""): JsonObject {
+  return JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString());
 }
 
 function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void): NextAuthConfig {
@@ -27,11 +50,19 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
     secret,
     // The server has checked Host before any request gets here.
     trustHost: true,
-    providers: [password],
+    providers: signIn.oidc.issuer ? [password, oidcProvider(signIn.oidc)] : [password],
     pages: { signIn: "/sign-in", error: "/sign-in" },
     cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
-    logger: { error: (error) => error instanceof CredentialsSignin || console.error(error) },
+    logger: { error: (error) => error instanceof CredentialsSignin || signIn.logFailure(error) },
     callbacks: {
+      async signIn({ user, account, profile }) {
+        if (account?.type !== "oidc") return true;
+        const admission = await signIn.admit({ ...profile, ...claimsOf(account.id_token) });
+        if ("failure" in admission) return `/sign-in?error=${admission.failure}`;
+        // next-auth hands this same object to `jwt`.
+        user.name = admission.name;
+        return true;
+      },
       async jwt({ token, user }) {
         if (!user?.name) return token;
         const login = await signIn.start(user.name);

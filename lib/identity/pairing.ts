@@ -57,7 +57,7 @@ export async function confirmPairing(
   code: string,
   user = actor.user,
 ): Promise<void> {
-  const { purpose } = await describePairing(core, code);
+  const { purpose, label } = await describePairing(core, code);
   const account = await activeAccount(core.db, user);
   const sponsored = purpose === "enroll" && account.type !== "human" && account.sponsor === actor.user;
   if (user !== actor.user && !sponsored) {
@@ -66,11 +66,14 @@ export async function confirmPairing(
       "Confirm as yourself, or enrol the machine for an agent that you sponsor.",
     );
   }
-  const { count } = await core.db.pairing.updateMany({
-    where: { code, user: null, ...open() },
-    data: { user, confirmedBy: actor.user },
+  await core.audit.transaction(async (tx, note) => {
+    const { count } = await tx.pairing.updateMany({
+      where: { code, user: null, ...open() },
+      data: { user, confirmedBy: actor.user },
+    });
+    if (count === 0) throw gone();
+    note({ ...actor, kind: "pairing.confirmed", target: user, details: { purpose, label } });
   });
-  if (count === 0) throw gone();
 }
 
 /** The token once the code is confirmed, and nothing until then. It is handed out once. */

@@ -1,5 +1,7 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { Semaphore } from "async-mutex";
 import { z } from "zod";
+import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 
 export const newPassword = z.string().min(8, "use at least 8 characters").max(1024);
 
@@ -7,12 +9,22 @@ const SCHEME = "scrypt-15-8-3";
 /** One of OWASP's equivalent scrypt settings: 32 MiB for each hash. */
 const COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 };
 
+/** A flood of guesses leaves half of Node's four threads to files and name lookups. */
+const hashing = new Semaphore(2);
+
 function derive(password: string, salt: string): Promise<Buffer> {
-  return new Promise((resolve, reject) =>
-    scrypt(password.normalize("NFKC"), salt, 32, COST, (error, key) =>
-      error ? reject(error) : resolve(key),
-    ),
+  return hashing.runExclusive(
+    () =>
+      new Promise<Buffer>((resolve, reject) =>
+        scrypt(password.normalize("NFKC"), salt, 32, COST, (error, key) =>
+          error ? reject(error) : resolve(key),
+        ),
+      ),
   );
+}
+
+export function mayUsePassword({ passwords, breakGlassUser }: SignInSettings, name: string): boolean {
+  return passwords === "everyone" || name === breakGlassUser;
 }
 
 export async function hashPassword(password: string): Promise<string> {

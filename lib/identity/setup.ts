@@ -2,9 +2,9 @@ import { Refusal } from "@/lib/base/errors";
 import { changeIdentity, SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Account } from "./accounts";
-import { hashPassword, newPassword } from "./passwords";
+import { newPassword } from "./passwords";
 import { findToken, mintToken, spendToken } from "./tokens";
-import { countAdmins, insertUser } from "./users";
+import { countAdmins, hashPasswordOf, insertUser } from "./users";
 
 export interface FirstAdmin {
   name: string;
@@ -18,17 +18,12 @@ async function createFirstAdmin(
   { password, ...user }: FirstAdmin,
   token?: string,
 ): Promise<Account | undefined> {
-  const passwordHash = await hashPassword(password);
+  const passwordHash = await hashPasswordOf(core, user.name, password);
   return changeIdentity(core, async (tx, note) => {
     if ((await countAdmins(tx)) > 0) return undefined;
     if (token) await spendToken(tx, token, "setup");
-    return insertUser(tx, note, SYSTEM, {
-      ...user,
-      passwordHash,
-      type: "human",
-      consoleRole: "admin",
-      roles: [],
-    });
+    const admin = { ...user, type: "human", consoleRole: "admin" } as const;
+    return insertUser(tx, note, SYSTEM, { ...admin, roles: [] }, { passwordHash });
   });
 }
 
@@ -42,7 +37,7 @@ export async function prepareSetup(core: Core, adminPassword?: string): Promise<
   }
   const fault = newPassword.safeParse(adminPassword).error?.issues[0];
   if (fault) throw new Refusal("BAD_REQUEST", `STRAZA_ADMIN_PASSWORD will not do: ${fault.message}.`);
-  await createFirstAdmin(core, { name: "admin", password: adminPassword });
+  await createFirstAdmin(core, { name: core.settings.signIn.breakGlassUser, password: adminPassword });
   return undefined;
 }
 

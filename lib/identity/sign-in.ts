@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import { type Account, activeAccount, userName } from "./accounts";
-import { passwordMatches } from "./passwords";
+import { mayUsePassword, passwordMatches } from "./passwords";
 
 const FREE_ATTEMPTS = 5;
 const FIRST_PAUSE_SECONDS = 30;
@@ -40,7 +40,8 @@ export async function checkPassword(
   return turns.memo(name).runExclusive(async () => {
     await refuseWhilePaused(core, name);
     const user = await core.db.user.findUnique({ where: { name } });
-    if (await passwordMatches(password, user?.passwordHash)) {
+    const hash = mayUsePassword(core.settings.signIn, name) ? user?.passwordHash : undefined;
+    if (await passwordMatches(password, hash)) {
       await core.db.signInFailure.deleteMany({ where: { name } });
       return activeAccount(core.db, name);
     }

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { randomSecret, sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
+import { type Page, pageInput, toPage } from "@/lib/base/page";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Row, Tx } from "@/lib/store/types";
-import { activeAccount } from "./accounts";
+import { activeAccount, userName } from "./accounts";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -34,6 +35,9 @@ export type TokenKind = keyof typeof LIFETIMES;
 
 /** The kinds that `tokens create` makes. */
 export const ISSUED_KINDS = ["enroll", "gateway", "agent", "api"] as const;
+
+/** The kinds that stand for a person having proved who they are. */
+export const SIGN_IN_KINDS = ["browser", "login", "confirmation"] as const;
 
 export const tokenSchema = z.object({
   id: z.string(),
@@ -137,9 +141,20 @@ export function revokeToken(core: Core, actor: Actor, id: string): Promise<void>
   });
 }
 
-export function listTokens(core: Core, user?: string): Promise<Row.Token[]> {
-  return core.db.token.findMany({
-    where: { user, kind: { in: [...ISSUED_KINDS, "login"] }, expiresAt: { gt: new Date() } },
+export const tokenFilter = pageInput.extend({ user: userName.optional() });
+
+/** The tokens that have not expired, newest first. Browser sign-ins are left out. */
+export async function listTokens(core: Core, filter: z.output<typeof tokenFilter>): Promise<Page<Row.Token>> {
+  const { user, cursor, limit } = filter;
+  const tokens = await core.db.token.findMany({
+    where: {
+      user,
+      kind: { in: [...ISSUED_KINDS, "login"] },
+      expiresAt: { gt: new Date() },
+      id: { lt: cursor },
+    },
     orderBy: { id: "desc" },
+    take: limit + 1,
   });
+  return toPage(tokens, limit, (token) => token.id);
 }

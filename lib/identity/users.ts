@@ -5,10 +5,13 @@ import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { documentName } from "@/lib/documents/kinds/envelope";
 import { AGENCY_MODES, USER_TYPES } from "@/lib/policy/types";
-import type { Tx } from "@/lib/store/types";
-import { type Account, findAccount, getAccount, toAccount, userName } from "./accounts";
+import type { Prisma, Row, Tx } from "@/lib/store/types";
+import { type Account, findAccount, getAccount, userName } from "./accounts";
 import { CONSOLE_ROLES } from "./console-roles";
-import { hashPassword, newPassword } from "./passwords";
+import { hashPassword, mayUsePassword, newPassword } from "./passwords";
+import { SIGN_IN_KINDS } from "./tokens";
+
+const DAY_MS = 24 * 3600 * 1000;
 
 const profile = z.object({
   agencyMode: z.enum(AGENCY_MODES).optional(),
@@ -16,11 +19,11 @@ const profile = z.object({
   swarmId: documentName.nullish(),
   email: z.email().nullish(),
   consoleRole: z.enum(CONSOLE_ROLES).nullish(),
-  password: newPassword.optional(),
 });
 
 export const newUser = profile.extend({
   name: userName,
+  password: newPassword.optional(),
   type: z.enum(USER_TYPES).default("human"),
   roles: z.array(documentName).default([]),
 });
@@ -28,6 +31,8 @@ export type NewUser = z.output<typeof newUser>;
 
 export const userChange = profile.extend({
   name: userName,
+  password: newPassword.nullish().describe("A new password, or null to take it away."),
+  unlink: z.boolean().optional().describe("Lets the next provider account with this name take this user."),
   disabled: z.boolean().optional(),
   grant: z.array(documentName).default([]),
   revoke: z.array(documentName).default([]),
@@ -39,10 +44,15 @@ const refuse = (message: string): Refusal => new Refusal("BAD_REQUEST", message)
 /** Runs inside the change's transaction, so a refusal undoes the change. */
 async function refuseUnlessSound(
   tx: Tx,
-  { name, type, sponsor, consoleRole, hasPassword }: Account,
+  { name, type, sponsor, consoleRole, hasPassword, linked }: Account,
 ): Promise<void> {
   if (type !== "human" && hasPassword)
     throw refuse("Only people have passwords. Give this user a token instead.");
+  if (linked && hasPassword) {
+    throw refuse(
+      `"${name}" signs in through the identity provider. Unlink the user before you set a password.`,
+    );
+  }
   if (type === "agent" && consoleRole) throw refuse("An agent cannot hold a console role. Leave it out.");
   if (type === "agent" && !sponsor)
     throw refuse("An agent needs a sponsor: name the person who answers for it.");
@@ -57,21 +67,38 @@ async function grantRoles(tx: Tx, user: string, roles: readonly string[]): Promi
   }
 }
 
-export function countAdmins(tx: Tx): Promise<number> {
-  return tx.user.count({ where: { consoleRole: "admin", type: "human", disabledAt: null } });
+export function countAdmins(tx: Tx, among?: Prisma.UserWhereInput): Promise<number> {
+  return tx.user.count({ where: { ...among, consoleRole: "admin", type: "human", disabledAt: null } });
 }
+
+/** A person without a password answers to the identity provider, if there is one, and must show up there. */
+export function nextSignInDue({ settings }: Core): Date | null {
+  const { issuer, maxAgeDays } = settings.signIn.oidc;
+  return issuer ? new Date(Date.now() + maxAgeDays * DAY_MS) : null;
+}
+
+export function hashPasswordOf({ settings }: Core, name: string, password: string): Promise<string> {
+  if (mayUsePassword(settings.signIn, name)) return hashPassword(password);
+  const only = settings.signIn.breakGlassUser;
+  throw refuse(
+    `Only the break-glass account, "${only}", has a password here. Others use the identity provider.`,
+  );
+}
+
+type Credentials = Partial<Pick<Row.User, "passwordHash" | "providerId" | "signInDueAt">>;
 
 export async function insertUser(
   tx: Tx,
   note: Note,
   actor: Actor,
-  { roles, passwordHash, ...fields }: Omit<NewUser, "password"> & { passwordHash?: string },
+  { roles, ...fields }: Omit<NewUser, "password">,
+  credentials: Credentials,
 ): Promise<Account> {
   if (await findAccount(tx, fields.name)) {
     throw new Refusal("CONFLICT", `A user named "${fields.name}" exists already. Choose another name.`);
   }
   const agencyMode = fields.agencyMode ?? (fields.type === "human" ? "interactive" : "supervised");
-  await tx.user.create({ data: { ...fields, agencyMode, passwordHash } });
+  await tx.user.create({ data: { ...fields, ...credentials, agencyMode } });
   await grantRoles(tx, fields.name, roles);
   const account = await getAccount(tx, fields.name);
   await refuseUnlessSound(tx, account);
@@ -80,44 +107,71 @@ export async function insertUser(
 }
 
 export async function createUser(core: Core, actor: Actor, { password, ...user }: NewUser): Promise<Account> {
-  const passwordHash = password && (await hashPassword(password));
-  return changeIdentity(core, (tx, note) => insertUser(tx, note, actor, { ...user, passwordHash }));
+  const credentials = password
+    ? { passwordHash: await hashPasswordOf(core, user.name, password) }
+    : { signInDueAt: user.type === "human" ? nextSignInDue(core) : null };
+  return changeIdentity(core, (tx, note) => insertUser(tx, note, actor, user, credentials));
 }
+
+export async function updateUser(
+  tx: Tx,
+  note: Note,
+  actor: Actor,
+  change: Omit<UserChange, "password">,
+  credentials: Credentials,
+): Promise<Account> {
+  const { name, disabled, unlink, grant, revoke, ...fields } = change;
+  const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
+  const providerId = unlink ? null : undefined;
+  await tx.user.update({ where: { name }, data: { ...fields, disabledAt, providerId, ...credentials } });
+  await tx.userRole.deleteMany({ where: { user: name, role: { in: revoke } } });
+  await grantRoles(tx, name, grant);
+
+  const passwordChanged = credentials.passwordHash !== undefined;
+  if (passwordChanged || disabled || unlink) {
+    const signIns = { user: name, kind: { in: [...SIGN_IN_KINDS] }, revokedAt: null };
+    await tx.token.updateMany({ where: signIns, data: { revokedAt: new Date() } });
+    await tx.signInFailure.deleteMany({ where: { name } });
+  }
+  const account = await getAccount(tx, name);
+  await refuseUnlessSound(tx, account);
+  note({ ...actor, kind: "user.changed", target: name, details: { ...change, passwordChanged } });
+  return account;
+}
+
+/** Whether this admin has a way in. One that exists only as a name is no safeguard against a lock-out. */
+const canSignIn = ({ settings }: Core): Prisma.UserWhereInput => ({
+  OR: [
+    {
+      passwordHash: { not: null },
+      name: settings.signIn.passwords === "breakGlass" ? settings.signIn.breakGlassUser : undefined,
+    },
+    ...(settings.signIn.oidc.issuer ? [{ providerId: { not: null } }] : []),
+  ],
+});
 
 export async function changeUser(
   core: Core,
   actor: Actor,
   { password, ...change }: UserChange,
 ): Promise<Account> {
-  const passwordHash = password && (await hashPassword(password));
-  const { name, disabled, grant, revoke, ...fields } = change;
+  const { name } = change;
+  const passwordHash = password && (await hashPasswordOf(core, name, password));
   return changeIdentity(core, async (tx, note) => {
     const before = await getAccount(tx, name);
-    const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
-    await tx.user.update({ where: { name }, data: { ...fields, passwordHash, disabledAt } });
-    await tx.userRole.deleteMany({ where: { user: name, role: { in: revoke } } });
-    await grantRoles(tx, name, grant);
-    if (password || disabled) {
-      const signIns = { user: name, kind: { in: ["browser", "login", "confirmation"] }, revokedAt: null };
-      await tx.token.updateMany({ where: signIns, data: { revokedAt: new Date() } });
-      await tx.signInFailure.deleteMany({ where: { name } });
+    const wayIn = (await countAdmins(tx, canSignIn(core))) > 0 ? canSignIn(core) : undefined;
+    const signInDueAt = passwordHash
+      ? null
+      : passwordHash === null && before.hasPassword
+        ? nextSignInDue(core)
+        : undefined;
+    const account = await updateUser(tx, note, actor, change, { passwordHash, signInDueAt });
+    if (before.consoleRole === "admin" && (await countAdmins(tx, wayIn)) === 0) {
+      throw new Refusal(
+        "CONFLICT",
+        `"${name}" is the last admin who can sign in. Make another person an admin first.`,
+      );
     }
-
-    const account = await getAccount(tx, name);
-    await refuseUnlessSound(tx, account);
-    if (before.consoleRole === "admin" && (await countAdmins(tx)) === 0) {
-      throw new Refusal("CONFLICT", `"${name}" is the last admin. Make another person an admin first.`);
-    }
-    note({
-      ...actor,
-      kind: "user.changed",
-      target: name,
-      details: { ...change, passwordChanged: Boolean(password) },
-    });
     return account;
   });
-}
-
-export async function listUsers(core: Core): Promise<Account[]> {
-  return (await core.db.user.findMany({ include: { roles: true }, orderBy: { name: "asc" } })).map(toAccount);
 }

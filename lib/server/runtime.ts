@@ -9,10 +9,12 @@ import { draftTools } from "@/lib/drafts/tools";
 import { startFlowRunner } from "@/lib/flows/runner";
 import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
+import { startSignInSweep } from "@/lib/identity/logins";
 import { startDelivery } from "@/lib/notify/delivery";
 import { startAuditJobs } from "@/lib/ops/audit-jobs";
 import { readiness } from "@/lib/ops/health";
 import { metricsEndpoint } from "@/lib/ops/metrics";
+import { startTallies } from "@/lib/reports/tallies";
 import { machineEndpoint } from "@/lib/sessions/endpoints";
 import type { Settings } from "@/lib/settings/schema";
 import { lockDataDirectory } from "@/lib/store/data-directory-lock";
@@ -32,6 +34,8 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
   const approvals = startApprovals(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
   startFlowRunner(core, approvals, gateway);
+  startTallies(core);
+  startSignInSweep(core);
   startDelivery(core);
   startAuditJobs(core);
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
-import { accountSchema, userName } from "@/lib/identity/accounts";
+import { accountSchema, sponsoredBy, userName } from "@/lib/identity/accounts";
 import { limitLogin, startLogin } from "@/lib/identity/logins";
 import { readSignInMethods, signInMethods } from "@/lib/identity/methods";
 import {
@@ -10,6 +10,7 @@ import {
   pairingRequest,
   startPairing,
 } from "@/lib/identity/pairing";
+import { changeOwnPassword } from "@/lib/identity/password-changes";
 import { newPassword } from "@/lib/identity/passwords";
 import { completeSetup } from "@/lib/identity/setup";
 import { checkPassword } from "@/lib/identity/sign-in";
@@ -58,6 +59,15 @@ export const auth = {
       return { token: (await startLogin(core, { ...login, user: account.name })).secret };
     }),
 
+  changePassword: acts("member")
+    .route({
+      method: "POST",
+      path: "/me/password",
+      summary: "Change your password, which ends your other sign-ins",
+    })
+    .input(z.object({ current: z.string().max(1024), password: newPassword }))
+    .handler(({ context: { core, caller }, input }) => changeOwnPassword(core, caller, input)),
+
   limit: reads("member")
     .route({ method: "POST", path: "/login/limit", summary: "Leave this login able to read and draft only" })
     .handler(({ context }) => limitLogin(context.core, context.caller.token.id)),
@@ -87,8 +97,11 @@ export const pairings = {
   describe: reads("member")
     .route({ method: "GET", path: "/pairings/{code}", summary: "What a code asks for" })
     .input(z.object({ code }))
-    .output(pairingRequest)
-    .handler(({ context, input }) => describePairing(context.core, input.code)),
+    .output(pairingRequest.extend({ sponsored: z.array(z.string()).describe("The caller's agents.") }))
+    .handler(async ({ context: { core, caller }, input }) => ({
+      ...(await describePairing(core, input.code)),
+      sponsored: await sponsoredBy(core.db, caller.account.name),
+    })),
 
   confirm: acts("member")
     .route({ method: "POST", path: "/pairings/{code}/confirm", summary: "Confirm a code" })

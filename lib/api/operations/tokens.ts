@@ -1,6 +1,14 @@
 import { z } from "zod";
+import { pageOf } from "@/lib/base/page";
 import { userName } from "@/lib/identity/accounts";
-import { createToken, ISSUED_KINDS, listTokens, revokeToken, tokenSchema } from "@/lib/identity/tokens";
+import {
+  createToken,
+  ISSUED_KINDS,
+  listTokens,
+  revokeToken,
+  tokenFilter,
+  tokenSchema,
+} from "@/lib/identity/tokens";
 import { acts, reads } from "../operation";
 
 const YEAR_SECONDS = 366 * 24 * 3600;
@@ -8,9 +16,9 @@ const YEAR_SECONDS = 366 * 24 * 3600;
 export const tokens = {
   list: reads("viewer")
     .route({ method: "GET", path: "/tokens", summary: "List tokens that have not expired" })
-    .input(z.object({ user: userName.optional() }))
-    .output(z.array(tokenSchema))
-    .handler(({ context, input }) => listTokens(context.core, input.user)),
+    .input(tokenFilter)
+    .output(pageOf(tokenSchema))
+    .handler(({ context, input }) => listTokens(context.core, input)),
 
   create: acts("admin")
     .route({ method: "POST", path: "/tokens", summary: "Create a token, which is shown this once" })

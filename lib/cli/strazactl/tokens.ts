@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ApiClient } from "@/lib/api/router";
+import { allPages } from "@/lib/base/page";
 import { type JsonOption, print, printList } from "../output";
 import { connect } from "./connect";
 
@@ -32,7 +33,9 @@ export function addTokenCommands(program: Command): void {
     .option("--user <name>", "only this user's")
     .option("--json", "print JSON")
     .action(async (options: JsonOption & { user?: string }, command: Command) => {
-      printList(options, await (await connect(command)).tokens.list({ user: options.user }), {
+      const api = await connect(command);
+      const all = await allPages((cursor) => api.tokens.list({ user: options.user, cursor, limit: 500 }));
+      printList(options, all, {
         ID: (token) => token.id,
         KIND: (token) => token.kind,
         USER: (token) => token.user,

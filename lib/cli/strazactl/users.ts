@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
+import { allPages } from "@/lib/base/page";
 import { CONSOLE_ROLES, type ConsoleRole } from "@/lib/identity/console-roles";
 import { USER_TYPES, type UserType } from "@/lib/policy/types";
 import { readSecretFromStdin } from "../input";
-import { type JsonOption, print, printList } from "../output";
+import { type JsonOption, print, printFields, printList } from "../output";
 import { collect } from "../run";
 import { connect } from "./connect";
 
@@ -15,6 +16,14 @@ interface CreateOptions {
   sponsor?: string;
   autonomous?: boolean;
   swarm?: string;
+}
+
+interface ChangeOptions {
+  email?: string;
+  sponsor?: string;
+  passwordStdin?: true;
+  removePassword?: true;
+  unlink?: true;
 }
 
 interface RoleOptions {
@@ -35,6 +44,33 @@ async function create(name: string, options: CreateOptions, command: Command): P
     password: options.passwordStdin ? await readSecretFromStdin() : undefined,
   });
   print(`Created ${account.name}.`);
+}
+
+async function show(name: string, options: JsonOption, command: Command): Promise<void> {
+  const user = await (await connect(command)).users.get({ name });
+  printFields(options, user, {
+    Name: user.name,
+    Type: `${user.type}, ${user.agencyMode}`,
+    State: user.disabled ? "disabled" : "active",
+    Roles: user.roles,
+    Console: user.consoleRole,
+    Sponsor: user.sponsor,
+    Email: user.email,
+    Machines: user.machines,
+    Harness: user.lastSession?.harness,
+    Attestation: user.lastSession?.attestation,
+    "Last seen": user.lastSession?.lastSeenAt,
+    "Last sign-in": user.lastSignInAt,
+    "Sign-in due": user.signInDueAt,
+  });
+}
+
+async function change(name: string, options: ChangeOptions, command: Command): Promise<void> {
+  if (Object.keys(options).length === 0)
+    command.error("Name what to change. See: strazactl users change --help");
+  const { passwordStdin, removePassword, ...fields } = options;
+  const password = passwordStdin ? await readSecretFromStdin() : removePassword && null;
+  print(`Changed ${(await (await connect(command)).users.change({ name, password, ...fields })).name}.`);
 }
 
 function addRoleCommand(users: Command, verb: "grant" | "revoke", consoleOption: Option): void {
@@ -63,16 +99,33 @@ export function addUserCommands(program: Command): void {
     .command("list")
     .description("list users")
     .option("--json", "print JSON")
-    .action(async (options: JsonOption, command: Command) => {
-      printList(options, await (await connect(command)).users.list(), {
+    .option("--role <role>", "only this role's holders")
+    .action(async (options: JsonOption & { role?: string }, command: Command) => {
+      const api = await connect(command);
+      const all = await allPages((cursor) => api.users.list({ role: options.role, cursor, limit: 500 }));
+      printList(options, all, {
         NAME: (user) => user.name,
         TYPE: (user) => user.type,
         ROLES: (user) => user.roles,
         CONSOLE: (user) => user.consoleRole,
         SPONSOR: (user) => user.sponsor,
         STATE: (user) => (user.disabled ? "disabled" : "active"),
+        MACHINES: (user) => user.machines,
+        "LAST SEEN": (user) => user.lastSession?.lastSeenAt,
       });
     });
+
+  users.command("show <name>").description("show one user").option("--json", "print JSON").action(show);
+
+  users
+    .command("change <name>")
+    .description("change a user's details or how they sign in")
+    .option("--email <address>", "where approval requests are sent")
+    .option("--sponsor <name>", "the person who answers for this user")
+    .option("--password-stdin", "read a new password from standard input")
+    .option("--remove-password", "take the password away, so that the identity provider can link the user")
+    .option("--unlink", "forget the user's account at the identity provider")
+    .action(change);
 
   users
     .command("create <name>")

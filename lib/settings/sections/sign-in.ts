@@ -1,6 +1,5 @@
 import { z } from "zod";
-
-const groupsBy = z.record(z.string(), z.array(z.string()));
+import { documentName } from "@/lib/documents/kinds/envelope";
 
 const oidcSettings = z.strictObject({
   issuer: z
@@ -13,7 +12,10 @@ const oidcSettings = z.strictObject({
   scope: z.string().default("openid profile email").describe("The scopes to ask for."),
   nameClaim: z.string().default("email").describe("The claim that becomes a person's user name."),
   groupsClaim: z.string().default("groups").describe("The claim that lists a person's groups."),
-  roles: groupsBy.default({}).describe("For each role, the groups whose members hold it."),
+  roles: z
+    .record(documentName, z.array(z.string()))
+    .default({})
+    .describe("For each role, the groups whose members hold it."),
   adminGroups: z.array(z.string()).default([]).describe("Groups whose members are admins."),
   editorGroups: z.array(z.string()).default([]).describe("Groups whose members are editors."),
   viewerGroups: z.array(z.string()).default([]).describe("Groups whose members are viewers."),
@@ -28,6 +30,9 @@ export const signInSettings = z.strictObject({
   passwords: z
     .enum(["everyone", "breakGlass"])
     .default("everyone")
-    .describe("Who may sign in with a password: anyone who has one, or only the first admin."),
+    .describe("Who may sign in with a password: anyone who has one, or only the break-glass account."),
+  breakGlassUser: z.string().toLowerCase().default("admin").describe("The break-glass account's name."),
   oidc: oidcSettings.prefault({}),
 });
+
+export type SignInSettings = z.output<typeof signInSettings>;

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Note } from "@/lib/audit/log";
+import type { JsonObject } from "@/lib/base/json";
+import { changeIdentity } from "@/lib/core/change";
+import type { Core } from "@/lib/core/core";
+import type { SignInSettings } from "@/lib/settings/sections/sign-in";
+import type { Tx } from "@/lib/store/types";
+import { type Account, findAccount, userName } from "./accounts";
+import type { ConsoleRole } from "./console-roles";
+import type { ProviderFailure } from "./provider-failures";
+import { insertUser, nextSignInDue, updateUser } from "./users";
+
+type Oidc = SignInSettings["oidc"];
+
+export type Admission = { name: string } | { failure: ProviderFailure };
+
+/** What the provider's word settles. Roles that no group maps to stay as an admin set them. */
+interface Entitlements {
+  grant: string[];
+  revoke: string[];
+  /** Undefined when no group maps to any console role. */
+  consoleRole?: ConsoleRole | null;
+  email?: string;
+}
+
+function entitlementsOf(oidc: Oidc, claims: JsonObject): Entitlements {
+  const held: unknown[] = [claims[oidc.groupsClaim]].flat();
+  const inAny = (groups: readonly string[]): boolean => groups.some((group) => held.includes(group));
+  const roles = Object.entries(oidc.roles);
+  const ladder = [
+    { role: "admin", groups: oidc.adminGroups },
+    { role: "editor", groups: oidc.editorGroups },
+    { role: "viewer", groups: oidc.viewerGroups },
+  ] as const;
+  const mapsConsoleRoles = ladder.some(({ groups }) => groups.length > 0);
+  return {
+    grant: roles.filter(([, groups]) => inAny(groups)).map(([role]) => role),
+    revoke: roles.filter(([, groups]) => !inAny(groups)).map(([role]) => role),
+    consoleRole: mapsConsoleRoles ? (ladder.find(({ groups }) => inAny(groups))?.role ?? null) : undefined,
+    email: claims.email_verified === true ? z.email().safeParse(claims.email).data : undefined,
+  };
+}
+
+function isCurrent(account: Account, { grant, revoke, ...fields }: Entitlements): boolean {
+  const { consoleRole = account.consoleRole, email = account.email } = fields;
+  return (
+    account.linked &&
+    consoleRole === account.consoleRole &&
+    email === account.email &&
+    grant.every((role) => account.roles.includes(role)) &&
+    !revoke.some((role) => account.roles.includes(role))
+  );
+}
+
+/** The name for someone who comes for the first time. An admin may have made that user ahead of them. */
+async function nameNewcomer(tx: Tx, settings: SignInSettings, claims: JsonObject): Promise<Admission> {
+  const { nameClaim } = settings.oidc;
+  const name = userName.safeParse(claims[nameClaim]).data;
+  if (!name) return { failure: "unnamed" };
+  if (nameClaim === "email" && claims.email_verified !== true) return { failure: "unverified" };
+  const user = await tx.user.findUnique({ where: { name } });
+  const hasOwner = user && (user.type !== "human" || user.passwordHash || user.providerId);
+  return hasOwner || name === settings.breakGlassUser ? { failure: "taken" } : { name };
+}
+
+async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promise<Admission> {
+  const { signIn } = core.settings;
+  // A name can change hands at the provider. The subject cannot.
+  const providerId = `${claims.iss} ${claims.sub}`;
+  const known = await tx.user.findUnique({ where: { providerId }, select: { name: true } });
+  const admission: Admission = known ?? (await nameNewcomer(tx, signIn, claims));
+  if ("failure" in admission) return admission;
+
+  const { name } = admission;
+  const actor = { user: name, source: "identity provider" };
+  const entitlements = entitlementsOf(signIn.oidc, claims);
+  const credentials = { providerId, signInDueAt: nextSignInDue(core) };
+  const account = await findAccount(tx, name);
+  if (account?.disabled) return { failure: "disabled" };
+  if (!account) {
+    const { grant: roles, consoleRole, email } = entitlements;
+    await insertUser(tx, note, actor, { name, type: "human", roles, consoleRole, email }, credentials);
+  } else if (isCurrent(account, entitlements)) {
+    await tx.user.update({ where: { name }, data: credentials });
+  } else {
+    await updateUser(tx, note, actor, { name, ...entitlements }, credentials);
+  }
+  return admission;
+}
+
+/** Finds or creates the person whom the identity provider vouches for, with the roles that their groups give. */
+export function admitFromProvider(core: Core, claims: JsonObject): Promise<Admission> {
+  return changeIdentity(core, async (tx, note) => {
+    const admission = await admit(core, tx, note, claims);
+    if ("failure" in admission) {
+      note({
+        kind: "sign-in.failed",
+        source: "identity provider",
+        details: { ...admission, subject: claims.sub },
+      });
+    }
+    return admission;
+  });
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { Refusal } from "@/lib/base/errors";
+import type { Core } from "@/lib/core/core";
+import { quoteArgv } from "@/lib/policy/shell/quote";
+import type { Row } from "@/lib/store/types";
+
+const column = z.string().nullable();
+
+export const auditRow = z.object({
+  id: z.string(),
+  at: z.date(),
+  kind: z.string(),
+  user: column,
+  session: column,
+  machine: column,
+  source: column,
+  tool: column,
+  target: column,
+  effect: column,
+  rule: column,
+  ref: column,
+  summary: column.describe("The start of a decision's command, paths or URL, where they were kept."),
+  reason: column,
+});
+export type AuditRow = z.infer<typeof auditRow>;
+
+export const auditRecord = auditRow.extend({
+  details: column.describe("JSON text. Null once erased."),
+  chain: z.string(),
+  seq: z.int(),
+  hash: z.string(),
+});
+
+/** Machines send details too, so no field is taken on trust. */
+const lenient = <Field extends z.ZodType>(field: Field): z.ZodCatch<z.ZodOptional<Field>> =>
+  field.optional().catch(undefined);
+const words = lenient(z.array(z.string()));
+const text = lenient(z.string());
+const readable = z
+  .object({ reason: text, event: lenient(z.object({ command: text, argv: words, paths: words, url: text })) })
+  .catch({});
+
+const LONGEST_LINE = 300;
+
+function shortened(line: string | null): string | null {
+  return line && line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}…` : line;
+}
+
+/** A record with what its details say in a line, in full. */
+export function described(record: Row.AuditRecord): z.infer<typeof auditRecord> {
+  const { reason = null, event } = readable.parse(JSON.parse(record.details ?? "{}"));
+  const summary = event?.argv
+    ? quoteArgv(event.argv)
+    : (event?.command ?? event?.url ?? event?.paths?.join(", "));
+  return { ...record, summary: summary ?? null, reason };
+}
+
+export function toAuditRow(record: Row.AuditRecord): AuditRow {
+  const row = described(record);
+  return { ...row, summary: shortened(row.summary), reason: shortened(row.reason) };
+}
+
+export async function getAuditRecord(core: Core, id: string): Promise<z.infer<typeof auditRecord>> {
+  const record = await core.db.auditRecord.findUnique({ where: { id } });
+  if (record) return described(record);
+  throw new Refusal("NOT_FOUND", `There is no audit record ${id}. It may be past its retention.`);
+}
