@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { userInfo } from "node:os";
 import type { Actor } from "@/lib/core/change";
 import { type Core, openCore } from "@/lib/core/core";
+import type { Account } from "@/lib/identity/accounts";
+import { resetPassword } from "@/lib/identity/password-changes";
 import { prepareSetup } from "@/lib/identity/setup";
 import { backUp, restore } from "@/lib/ops/backup";
 import { rotateMasterKey } from "@/lib/ops/rotation";
@@ -52,3 +54,12 @@ async function asOperator<T>(flags: Flags, work: (core: Core, actor: Actor) => P
 export const backUpTo = (flags: Flags, file: string): Promise<void> => backUp(loadSettings(flags), file);
 export const restoreFrom = (flags: Flags, file: string): Promise<void> => restore(loadSettings(flags), file);
 export const rotateKey = (flags: Flags): Promise<string> => asOperator(flags, rotateMasterKey);
+
+export function resetPasswordOf(
+  flags: Flags,
+  name: string,
+  password: string,
+  admin?: boolean,
+): Promise<Account> {
+  return asOperator(flags, (core) => resetPassword(core, name, password, admin));
+}

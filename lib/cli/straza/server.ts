@@ -2,10 +2,16 @@ import { type Command, Option } from "commander";
 import type * as ServerCommands from "@/lib/server/commands";
 import type { DirectRoutes } from "@/lib/server/router";
 import type { Flags } from "@/lib/settings/load";
+import { askSecret, readSecretFromStdin } from "../input";
 import { print } from "../output";
 
 /** The server is a large bundle of its own, which only these commands load. */
 export type LoadServer = () => Promise<typeof ServerCommands & { directRoutes: DirectRoutes }>;
+
+interface ResetOptions {
+  passwordStdin?: boolean;
+  admin?: boolean;
+}
 
 function withDataOptions(command: Command): Command {
   return command
@@ -40,6 +46,16 @@ export function addServerCommands(program: Command, load: LoadServer): void {
     .action(async (file: string, flags: Flags) => {
       await (await load()).restoreFrom(flags, file);
       print("Restored. The next start ends the sessions and open approvals that the backup held.");
+    });
+
+  withDataOptions(program.command("reset-password <name>"))
+    .description("give a person a new password and enable them, from the server's own machine")
+    .option("--password-stdin", "read the password from standard input")
+    .option("--admin", "also make them an admin")
+    .action(async (name: string, { passwordStdin, admin, ...flags }: Flags & ResetOptions) => {
+      const password = await (passwordStdin ? readSecretFromStdin() : askSecret(`New password for ${name}`));
+      const account = await (await load()).resetPasswordOf(flags, name, password, admin);
+      print(`${account.name} has a new password, and is signed out everywhere.`);
     });
 
   withDataOptions(program.command("rotate-master-key"))

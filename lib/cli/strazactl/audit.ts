@@ -7,6 +7,7 @@ import type { Verdict } from "@/lib/audit/verifier";
 import { Refusal } from "@/lib/base/errors";
 import { readInput } from "../input";
 import { escapeControls, type JsonOption, print, printJson } from "../output";
+import { addTailCommand } from "./audit-tail";
 import { connect } from "./connect";
 
 interface VerifyOptions extends JsonOption {
@@ -60,6 +61,7 @@ async function verify(options: VerifyOptions, command: Command): Promise<void> {
 
 export function addAuditCommands(program: Command): void {
   const audit = program.command("audit").description("the record of every decision and change");
+  addTailCommand(audit);
 
   audit
     .command("export")
