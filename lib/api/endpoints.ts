@@ -1,17 +1,23 @@
+import { SmartCoercionPlugin } from "@orpc/json-schema";
 import { OpenAPIGenerator } from "@orpc/openapi";
 import { OpenAPIHandler } from "@orpc/openapi/fetch";
 import { ORPCError, ValidationError } from "@orpc/server";
-import { BodyLimitPlugin, type FetchHandler, RPCHandler } from "@orpc/server/fetch";
 import {
-  experimental_ZodSmartCoercionPlugin as CoercionPlugin,
-  ZodToJsonSchemaConverter,
-} from "@orpc/zod/zod4";
+  BodyLimitPlugin,
+  type FetchHandler,
+  type FetchHandlerPlugin,
+  RPCHandler,
+  type RPCHandlerOptions,
+} from "@orpc/server/fetch";
+import { ZodToJsonSchemaConverter } from "@orpc/zod/zod4";
 import { Refusal } from "@/lib/base/errors";
 import type { Endpoint } from "@/lib/base/http";
 import { LIMITS } from "@/lib/base/limits";
 import packageJson from "@/package.json";
 import type { ApiContext, Services } from "./operation";
 import { router } from "./router";
+
+const schemaConverters = [new ZodToJsonSchemaConverter()];
 
 /** Says which field is wrong and why, where oRPC would only say that validation failed. */
 function explainBadInput(error: unknown): void {
@@ -24,7 +30,7 @@ function explainBadInput(error: unknown): void {
 }
 
 function openApiFile(): Promise<object> {
-  return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(router, {
+  return new OpenAPIGenerator({ schemaConverters }).generate(router, {
     info: { title: "Countersign", version: packageJson.version },
     servers: [{ url: "/api/v1" }],
     security: [{ token: [] }],
@@ -40,7 +46,11 @@ export function apiEndpoints(services: Services): { rest: Endpoint; rpc: Endpoin
     services.core.log.error({ err: error }, "An API operation failed");
     throw new ORPCError("INTERNAL_SERVER_ERROR", { message: "The server failed at this. Its log says why." });
   };
-  const limit = (): BodyLimitPlugin<ApiContext> => new BodyLimitPlugin({ maxBodySize: LIMITS.messageBytes });
+  // Each handler gets its own, because plugins add to them.
+  const options = (...plugins: FetchHandlerPlugin<ApiContext>[]): RPCHandlerOptions<ApiContext> => ({
+    clientInterceptors: [({ next }) => next().catch(report)],
+    plugins: [new BodyLimitPlugin({ maxBodySize: LIMITS.messageBytes }), ...plugins],
+  });
   const serve =
     (handler: FetchHandler<ApiContext>, prefix: `/${string}`): Endpoint =>
     async (request) => {
@@ -50,11 +60,8 @@ export function apiEndpoints(services: Services): { rest: Endpoint; rpc: Endpoin
       return response;
     };
 
-  const clientInterceptors = [
-    ({ next }: { next(): Promise<unknown> }): Promise<unknown> => next().catch(report),
-  ];
   const rest = serve(
-    new OpenAPIHandler(router, { clientInterceptors, plugins: [limit(), new CoercionPlugin()] }),
+    new OpenAPIHandler(router, options(new SmartCoercionPlugin({ schemaConverters }))),
     "/api/v1",
   );
   return {
@@ -62,6 +69,6 @@ export function apiEndpoints(services: Services): { rest: Endpoint; rpc: Endpoin
       new URL(request.url).pathname === "/api/v1/openapi.json"
         ? Response.json(await openApiFile())
         : rest(request),
-    rpc: serve(new RPCHandler(router, { clientInterceptors, plugins: [limit()] }), "/api/rpc"),
+    rpc: serve(new RPCHandler(router, options()), "/api/rpc"),
   };
 }
