@@ -1,4 +1,5 @@
-import type { PolicyEvent } from "@/lib/policy/types";
+import type { Config } from "@/lib/live/config";
+import type { Disk, PolicyEvent } from "@/lib/policy/types";
 import type { Outcome } from "@/lib/protocol/audit-entry";
 import type { Agent } from "@/lib/sessions/standing";
 
@@ -13,6 +14,10 @@ export interface GatedCall {
   via: "hook" | "gateway";
   /** An App's command line or URL, with its secrets still unfilled. */
   appTarget?: string;
+  /** Whether an access row reaches the App's tool, and the App's target, by a later config and standing. */
+  reach?: (config: Config, agent: Agent) => { granted: boolean; appTarget?: string };
+  /** What the machine's disk answered when the hook decided, so that the server finds the same gates. */
+  disk?: Disk;
   /** Whether this caller's endpoint lists `straza__approval_await`. Policy must allow it too. */
   listsAwaitTool: boolean;
   /** The wait ends by then at the latest, with the pending answer. */
@@ -25,6 +30,6 @@ export interface GatedCall {
 
 /**
  * Opens, joins, waits for and uses approvals. It never rejects, and `allow` means that one approval was
- * used up for this call. The caller records the decision itself, with this outcome.
+ * used up for this call, or that policy asks for none any more. The caller records the decision itself, with this outcome.
  */
 export type GateCall = (call: GatedCall) => Promise<Outcome>;

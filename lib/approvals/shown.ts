@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { ExactNumber, isObject, type JsonObject } from "@/lib/base/json";
+import { maskField, maskSecrets } from "@/lib/masking/mask";
+import { commandOf, type SeenCall } from "./fingerprint";
+
+const SUMMARY_LENGTH = 200;
+
+const partSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("command"), text: z.string() }),
+  z.object({ type: z.literal("edit"), before: z.string(), after: z.string(), onlySecrets: z.boolean() }),
+  z.object({ type: z.literal("patch"), text: z.string() }),
+  z.object({ type: z.literal("argument"), name: z.string(), text: z.string(), json: z.boolean() }),
+]);
+
+/** A call as a person reads it: masked, and never shortened. Every argument is in one of its parts. */
+export const shownCallSchema = z.object({
+  parts: z.array(partSchema),
+  directory: z.string().optional(),
+  paths: z.array(z.string()),
+  /** Where the paths lead, when that is somewhere else. */
+  realPaths: z.array(z.string()),
+  /** The agent's own words, which nothing has checked. */
+  agentReason: z.string().optional(),
+});
+export type ShownCall = z.infer<typeof shownCallSchema>;
+export type Part = z.infer<typeof partSchema>;
+
+/** Indented JSON with its number text kept. A value is masked by the name that it has. */
+function maskedJson(name: string, value: unknown, indent = ""): string {
+  if (value instanceof ExactNumber) return value.text;
+  if (typeof value === "string") return JSON.stringify(maskField(name, value));
+  if (typeof value !== "object" || value === null) return String(value ?? null);
+  const inner = `${indent}  `;
+  const lines = Array.isArray(value)
+    ? value.map((item) => maskedJson(name, item, inner))
+    : Object.entries(value).map(
+        ([key, item]) => `${JSON.stringify(maskSecrets(key))}: ${maskedJson(key, item, inner)}`,
+      );
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  if (lines.length === 0) return `${open}${close}`;
+  return `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
+}
+
+function argumentPart(name: string, value: unknown): Part {
+  const json = typeof value !== "string";
+  const text = json ? maskedJson(name, value) : maskField(name, value);
+  return { type: "argument", name: maskSecrets(name), text, json };
+}
+
+/** The names that harnesses and file servers give to the two sides of a replacement. */
+const EDIT_SIDES = [
+  ["old_string", "new_string"],
+  ["oldText", "newText"],
+] as const;
+
+const sidesOf = (value: unknown): readonly [string, string] | undefined =>
+  EDIT_SIDES.find((sides) => isObject(value) && sides.every((side) => typeof value[side] === "string"));
+
+function editPart(oldText: string, newText: string): Part {
+  const [before, after] = [maskSecrets(oldText), maskSecrets(newText)];
+  return { type: "edit", before, after, onlySecrets: before === after && oldText !== newText };
+}
+
+function partsOf(input: JsonObject, isFileTool: boolean): Part[] {
+  const sides = sidesOf(input);
+  return Object.entries(input).flatMap(([name, value]): Part[] => {
+    if (name === sides?.[0]) return [editPart(String(value), String(input[sides[1]]))];
+    if (name === sides?.[1]) return [];
+    if (name === "edits" && Array.isArray(value) && value.length > 0 && value.every(sidesOf)) {
+      return value.flatMap((edit) => partsOf(edit, isFileTool));
+    }
+    if (isFileTool && typeof value === "string" && value.startsWith("*** Begin Patch")) {
+      return [{ type: "patch", text: maskSecrets(value) }];
+    }
+    return [argumentPart(name, value)];
+  });
+}
+
+export function showCall({ event, input }: SeenCall, reason?: string): ShownCall {
+  const { tool, cwd, paths = [], realPaths = [] } = event;
+  const fields = isObject(input) ? input : input == null ? {} : { input };
+  const command = commandOf(event);
+  let parts: Part[];
+  let agentReason = reason;
+  if (command === undefined) parts = partsOf(fields, tool === "file.edit" || tool === "file.write");
+  else {
+    const { command: _line, argv: _words, description, ...options } = fields;
+    parts = [{ type: "command", text: maskSecrets(command) }, ...partsOf(options, false)];
+    if (typeof description === "string") agentReason ??= description;
+  }
+  return {
+    parts,
+    directory: tool === "mcp.call" ? undefined : cwd && maskSecrets(cwd),
+    paths: paths.map(maskSecrets),
+    realPaths: realPaths.filter((path) => !paths.includes(path)).map(maskSecrets),
+    agentReason: agentReason && maskSecrets(agentReason),
+  };
+}
+
+/** Masked text as one short line, for a list. */
+export function oneLine(text: string): string {
+  const line = text.slice(0, SUMMARY_LENGTH).replaceAll("\n", " ⏎ ");
+  return text.length > SUMMARY_LENGTH ? `${line}…` : line;
+}
+
+export function summaryOf({ parts, paths }: ShownCall): string {
+  const [first] = parts;
+  if (first?.type === "command") return oneLine(first.text);
+  if (paths.length > 0) return oneLine(paths.join(", "));
+  const pairs = parts.flatMap((part) => {
+    if (part.type !== "argument") return [];
+    const text = part.text.slice(0, SUMMARY_LENGTH + 1);
+    return `${part.name}: ${part.json ? text.replace(/\n */g, " ") : text}`;
+  });
+  return oneLine(pairs.join(", "));
+}

@@ -1,0 +1,94 @@
+import { tooManyWaiting } from "@/lib/answers/approvals";
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import type { Core } from "@/lib/core/core";
+import type { ApprovalRequest } from "./record";
+
+/** Makes good a missed notice, for all waiters at once. */
+const CHECK_MS = 2000;
+/** A timer can fire a little early, and whoever waits for a window's end must then find it over. */
+const TIMER_SLACK_MS = 5;
+
+type Wake = (decided?: ApprovalRequest) => void;
+
+/** The calls that wait on this replica. A decision wakes them; none of them polls. */
+export class Waiters {
+  readonly #byRef = new Map<string, Set<Wake>>();
+  readonly #countBySession = new Map<string, number>();
+
+  constructor(private readonly core: Core) {
+    const checkAll = (): Promise<void> => this.#check([...this.#byRef.keys()]);
+    core.jobs.every("approval-waiters", CHECK_MS, checkAll);
+    core.bus.subscribe("approval", (ref) => {
+      if (ref === undefined) void core.jobs.run("approval-waiters", checkAll);
+      else if (this.#byRef.has(ref)) this.#checkSoon(ref);
+    });
+    core.jobs.stopping.addEventListener("abort", () => {
+      for (const wakes of this.#byRef.values()) for (const wake of wakes) wake();
+    });
+  }
+
+  /** Runs work that waits, as one of the calls that a session may have waiting. */
+  async admit<T>(session: string, work: () => Promise<T>): Promise<T> {
+    const limit = LIMITS.waitingCallsPerSession;
+    const count = (): number => this.#countBySession.get(session) ?? 0;
+    if (count() >= limit) throw new Refusal("TOO_MANY_REQUESTS", tooManyWaiting(limit));
+    this.#countBySession.set(session, count() + 1);
+    try {
+      return await work();
+    } finally {
+      if (count() === 1) this.#countBySession.delete(session);
+      else this.#countBySession.set(session, count() - 1);
+    }
+  }
+
+  /** The request once it is no longer pending, or as it stands when the wait ends for another reason. */
+  async wait(
+    request: ApprovalRequest,
+    now: Date,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<ApprovalRequest> {
+    const { id, expiresAt } = request;
+    const milliseconds = Math.min(seconds * 1000, expiresAt.getTime() - now.getTime());
+    const over = signal.aborted || this.core.jobs.stopping.aborted;
+    if (request.state !== "pending" || milliseconds <= 0 || over) return request;
+
+    const wakes = this.#byRef.get(id) ?? new Set();
+    const decided = await new Promise<ApprovalRequest | undefined>((resolve) => {
+      const giveUp = (): void => wake();
+      const timer = setTimeout(giveUp, milliseconds + TIMER_SLACK_MS);
+      const wake: Wake = (found) => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", giveUp);
+        wakes.delete(wake);
+        if (wakes.size === 0) this.#byRef.delete(id);
+        resolve(found);
+      };
+      signal.addEventListener("abort", giveUp);
+      this.#byRef.set(id, wakes.add(wake));
+      // The decision may have come between the caller's read and now.
+      this.#checkSoon(id);
+    });
+    if (decided || signal.aborted) return decided ?? request;
+    return this.core.db.approval.findUniqueOrThrow({ where: { id } });
+  }
+
+  /** Hands a request, as it was just read or committed, to the calls that wait for it. */
+  wake(request: ApprovalRequest): void {
+    if (request.state === "pending") return;
+    for (const wake of this.#byRef.get(request.id) ?? []) wake(request);
+  }
+
+  #checkSoon(ref: string): void {
+    void this.core.jobs.run("approval-waiters", () => this.#check([ref]));
+  }
+
+  async #check(refs: string[]): Promise<void> {
+    if (refs.length === 0) return;
+    const decided = await this.core.db.approval.findMany({
+      where: { id: { in: refs }, state: { in: ["approved", "denied", "expired"] } },
+    });
+    for (const request of decided) this.wake(request);
+  }
+}

@@ -1,0 +1,88 @@
+-- CreateTable
+CREATE TABLE "Approval" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "kind" TEXT NOT NULL,
+    "class" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "liveKey" TEXT,
+    "digest" TEXT NOT NULL,
+    "user" TEXT NOT NULL,
+    "sponsor" TEXT,
+    "session" TEXT,
+    "machine" TEXT,
+    "harness" TEXT,
+    "source" TEXT NOT NULL,
+    "tool" TEXT,
+    "target" TEXT NOT NULL,
+    "rule" TEXT,
+    "pools" TEXT NOT NULL,
+    "context" TEXT NOT NULL,
+    "summary" TEXT,
+    "useSeconds" INTEGER,
+    "createdAt" DATETIME NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    "decidedAt" DATETIME,
+    "decidedBy" TEXT,
+    "reason" TEXT,
+    "withdrawnBy" TEXT,
+    "grantExpiresAt" DATETIME,
+    "consumedAt" DATETIME,
+    "consumedBy" TEXT,
+    "consumedIn" TEXT,
+    "dueAt" DATETIME,
+    "endedAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "ApprovalCall" (
+    "ref" TEXT NOT NULL PRIMARY KEY,
+    "sealed" TEXT NOT NULL,
+    CONSTRAINT "ApprovalCall_ref_fkey" FOREIGN KEY ("ref") REFERENCES "Approval" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ApprovalSeat" (
+    "ref" TEXT NOT NULL,
+    "seat" TEXT NOT NULL,
+
+    PRIMARY KEY ("ref", "seat"),
+    CONSTRAINT "ApprovalSeat_ref_fkey" FOREIGN KEY ("ref") REFERENCES "Approval" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ApprovalVote" (
+    "ref" TEXT NOT NULL,
+    "user" TEXT NOT NULL,
+    "verdict" TEXT NOT NULL,
+    "reason" TEXT,
+    "pools" TEXT NOT NULL,
+    "signed" BOOLEAN NOT NULL,
+    "at" DATETIME NOT NULL,
+
+    PRIMARY KEY ("ref", "user"),
+    CONSTRAINT "ApprovalVote_ref_fkey" FOREIGN KEY ("ref") REFERENCES "Approval" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Approval_liveKey_key" ON "Approval"("liveKey");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Approval_consumedIn_key" ON "Approval"("consumedIn");
+
+-- CreateIndex
+CREATE INDEX "Approval_user_state_idx" ON "Approval"("user", "state");
+
+-- CreateIndex
+CREATE INDEX "Approval_state_id_idx" ON "Approval"("state", "id");
+
+-- CreateIndex
+CREATE INDEX "Approval_digest_idx" ON "Approval"("digest");
+
+-- CreateIndex
+CREATE INDEX "Approval_dueAt_idx" ON "Approval"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Approval_endedAt_idx" ON "Approval"("endedAt");
+
+-- CreateIndex
+CREATE INDEX "ApprovalSeat_seat_idx" ON "ApprovalSeat"("seat");
