@@ -11,6 +11,7 @@ import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
 import { startSignInSweep } from "@/lib/identity/logins";
 import { startDelivery } from "@/lib/notify/delivery";
+import { finishRestore } from "@/lib/ops/after-restore";
 import { startAuditJobs } from "@/lib/ops/audit-jobs";
 import { readiness } from "@/lib/ops/health";
 import { metricsEndpoint } from "@/lib/ops/metrics";
@@ -30,6 +31,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
   // On PostgreSQL the directory holds no data, and replicas on one host may share it.
   const unlock = settings.databaseUrl ? undefined : lockDataDirectory(settings.dataDir);
   const core = await openCore(settings);
+  await finishRestore(core);
   await publishStarter(core);
   const approvals = startApprovals(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
