@@ -1,0 +1,139 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, signIn, test } from "./support/browser";
+import { STRAZACTL, scratchHome, succeed } from "./support/commands";
+import { startIdentityProvider } from "./support/identity-provider";
+import { PASSWORD, spawnServer, startServer } from "./support/server";
+
+const heading = (page, name) => page.getByRole("heading", { name, level: 1 });
+
+async function signOut(page) {
+  await page.getByRole("button", { name: "Account menu" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(heading(page, "Sign in")).toBeVisible();
+}
+
+test("the link of a first start creates the admin and signs them in, once", async ({ page }) => {
+  const home = scratchHome();
+  const server = await spawnServer(["--listen", "127.0.0.1:0"], home.env);
+  const [link] = /http\S+\/setup#\S+/.exec(server.output())!;
+  async function createAdmin(name) {
+    await page.goto(link);
+    await page.getByLabel("Username").fill(name);
+    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByRole("button", { name: "Create admin" }).click();
+  }
+  try {
+    await createAdmin("ada");
+    await expect(heading(page, "Overview")).toBeVisible();
+    await signOut(page);
+    await createAdmin("mallory");
+    await expect(page.getByText("already used")).toBeVisible();
+    expect(server.output()).not.toContain(PASSWORD);
+  } finally {
+    await server.kill();
+    home.remove();
+  }
+});
+
+test("a password opens the page that was asked for, and confirms a terminal's code", async ({
+  page,
+  server,
+}) => {
+  await page.goto(`${server.publicUrl}/console/users?type=human`);
+  await page.getByLabel("Username").fill("admin");
+  await page.getByLabel("Password").fill("not the password");
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.getByText("The name or the password is wrong")).toBeVisible();
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(`${server.publicUrl}/console/users?type=human`);
+
+  await test.step("strazactl login is confirmed in the browser", async () => {
+    const home = scratchHome();
+    const login = spawn(process.execPath, [STRAZACTL, "login", "--server", server.url], { env: home.env });
+    const exited = once(login, "close");
+    const [, url, code] = /Open (\S+) and confirm the code (\S+)\./.exec(
+      String(await once(login.stderr, "data")),
+    )!;
+    await page.goto(url);
+    await expect(page.getByText(code)).toBeVisible();
+    await page.getByRole("button", { name: "Confirm" }).click();
+    expect((await exited)[0]).toBe(0);
+    expect(await succeed(home.strazactl(["users", "list"]))).toContain("admin");
+    home.remove();
+  });
+
+  await test.step("a link cannot end the sign-in, or lead from it to another site", async () => {
+    await page.goto(`${server.publicUrl}/sign-in/complete#made-up`);
+    await expect(page.getByText("did not finish in this browser")).toBeVisible();
+    await page.goto(`${server.publicUrl}/console`);
+    await expect(heading(page, "Overview")).toBeVisible();
+    await signIn(page, server, "admin", `//127.0.0.1:${new URL(server.url).port}/console/users`);
+    await expect(page).toHaveURL(`${server.publicUrl}/console`);
+  });
+
+  await test.step("a member lands on self-service, changes their password, and is out once disabled", async () => {
+    await server.admin.users.create({ name: "mia", password: PASSWORD });
+    await signIn(page, server, "mia");
+    await page.getByRole("link", { name: "Account" }).click();
+    await page.getByLabel("Current password").fill(PASSWORD);
+    await page.getByLabel("New password").fill("another good password");
+    await page.getByRole("button", { name: "Change password" }).click();
+    await expect(page.getByText("Your password is changed")).toBeVisible();
+    await server.admin.users.change({ name: "mia", disabled: true });
+    await expect(heading(page, "Sign in")).toBeVisible();
+  });
+});
+
+test("the enterprise profile signs people in through a provider, with roles from their groups", async ({
+  page,
+}) => {
+  const groups = { ana: ["security", "engineering"] };
+  const provider = await startIdentityProvider(groups);
+  const server = await startServer({
+    env: {
+      STRAZA_PROFILE: "enterprise",
+      STRAZA_SIGN_IN_OIDC_ISSUER: provider.issuer,
+      STRAZA_SIGN_IN_OIDC_CLIENT_SECRET: provider.clientSecret,
+      STRAZA_SIGN_IN_OIDC_ADMIN_GROUPS: "security",
+      STRAZA_SIGN_IN_OIDC_ROLES: "{ developer: [engineering] }",
+    },
+  });
+  provider.serve(server.publicUrl);
+  const name = "ana@example.com";
+  const viaProvider = () => page.getByRole("button", { name: "Continue with single sign-on" }).click();
+  try {
+    await page.goto(`${server.publicUrl}/console/settings`);
+    await viaProvider();
+    await page.getByPlaceholder("Enter any login").fill("ana");
+    await page.getByPlaceholder("and password").fill("any");
+    await page.getByRole("button", { name: "Sign-in" }).click();
+    await page.getByRole("button", { name: "Continue" }).click();
+    await expect(page.getByText("signIn.oidc.clientSecret")).toBeVisible();
+    await expect(page.getByText(provider.clientSecret)).toHaveCount(0);
+    expect(await server.admin.users.get({ name })).toMatchObject({
+      roles: ["developer"],
+      consoleRole: "admin",
+    });
+
+    groups.ana = [];
+    await signOut(page);
+    await viaProvider();
+    await expect(page).toHaveURL(`${server.publicUrl}/self-service`);
+    expect(await server.admin.users.get({ name })).toMatchObject({ roles: [], consoleRole: null });
+
+    await server.admin.users.change({ name, disabled: true });
+    await viaProvider();
+    await expect(page.getByText("Your account is disabled")).toBeVisible();
+
+    await page.getByText("Use the break-glass account").click();
+    await page.getByLabel("Username").fill("admin");
+    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await expect(heading(page, "Overview")).toBeVisible();
+  } finally {
+    await server.close();
+    provider.close();
+  }
+});

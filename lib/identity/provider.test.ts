@@ -1,0 +1,91 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { apiClient } from "@/lib/cli/api-client";
+import { startTestServer, type TestServer } from "@/lib/server/testing/server";
+import { activeAccount } from "./accounts";
+import { hashPassword } from "./passwords";
+
+const iss = "https://id.example.com";
+const password = "correct horse battery";
+
+let server: TestServer;
+beforeAll(async () => {
+  const oidc = {
+    issuer: iss,
+    roles: { developer: ["eng"], oncall: ["sre"] },
+    adminGroups: ["sec"],
+    viewerGroups: ["eng"],
+  };
+  server = await startTestServer({ settings: { profile: "enterprise", signIn: { oidc } } });
+});
+afterAll(() => server.close());
+
+const admit = (sub, claims = {}) =>
+  server.signIn.admit({ iss, sub, email: `${sub}@example.com`, email_verified: true, ...claims });
+const user = (sub) => server.admin.users.get({ name: `${sub}@example.com` });
+
+test("groups grant and take away the mapped roles, and leave the others alone", async () => {
+  await admit("ana", { groups: ["eng", "sec"] });
+  expect(await user("ana")).toMatchObject({ roles: ["developer"], consoleRole: "admin", linked: true });
+
+  await server.admin.users.change({ name: "ana@example.com", grant: ["by-hand"] });
+  await admit("ana", { groups: "sre" });
+  expect(await user("ana")).toMatchObject({ roles: ["by-hand", "oncall"], consoleRole: null });
+});
+
+test("a person is known by their subject, so a name that changes hands takes no account with it", async () => {
+  await admit("ben");
+  expect(await admit("ben", { email: "benjamin@example.com" })).toEqual({ name: "ben@example.com" });
+  expect(await admit("newcomer", { email: "Ben@example.com" })).toEqual({ failure: "taken" });
+
+  await server.admin.users.change({ name: "ben@example.com", unlink: true });
+  expect(await admit("newcomer", { email: "ben@example.com" })).toEqual({ name: "ben@example.com" });
+});
+
+test("a user made ahead of time is taken only with a verified address, and an agent never", async () => {
+  await server.admin.users.create({ name: "cy@example.com", roles: ["by-hand"] });
+  await server.admin.users.create({ name: "bot@example.com", type: "agent", sponsor: "admin" });
+  expect(await admit("cy", { email_verified: undefined })).toEqual({ failure: "unverified" });
+  expect(await admit("cy", { email: undefined })).toEqual({ failure: "unnamed" });
+  expect(await admit("bot")).toEqual({ failure: "taken" });
+
+  await admit("cy");
+  expect(await user("cy")).toMatchObject({ roles: ["by-hand"], linked: true });
+});
+
+test("a disabled person is not let in", async () => {
+  await admit("dee");
+  await server.admin.users.change({ name: "dee@example.com", disabled: true });
+  expect(await admit("dee")).toEqual({ failure: "disabled" });
+});
+
+test("a person who stays away from the provider stops, with their agents, until they sign in again", async () => {
+  const name = "eve@example.com";
+  await admit("eve");
+  await server.admin.users.create({ name: "eves-bot", type: "agent", sponsor: name });
+  const script = apiClient(
+    server.url,
+    (await server.admin.tokens.create({ user: name, kind: "api" })).secret,
+  );
+  await server.core.db.user.update({ where: { name }, data: { signInDueAt: new Date(Date.now() - 1) } });
+
+  await expect(script.auth.me()).rejects.toThrow("has not signed in through the identity provider");
+  await expect(activeAccount(server.core.db, "eves-bot")).rejects.toThrow(`"${name}" has not signed in`);
+  await admit("eve");
+  expect((await script.auth.me()).name).toBe(name);
+});
+
+test("under the enterprise profile only the break-glass account uses a password", async () => {
+  const login = (name) => apiClient(server.url).auth.login({ name, password });
+  await expect(server.admin.users.create({ name: "fay", password })).rejects.toThrow(
+    "Only the break-glass account",
+  );
+
+  await server.admin.users.create({ name: "older" });
+  const passwordHash = await hashPassword(password);
+  await server.core.db.user.updateMany({
+    where: { name: { in: ["older", "admin"] } },
+    data: { passwordHash },
+  });
+  await expect(login("older")).rejects.toThrow("The name or the password is wrong");
+  expect(await login("admin")).toHaveProperty("token");
+});
