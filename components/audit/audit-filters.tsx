@@ -1,11 +1,9 @@
 "use client";
 
-import { X } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import { FilterBar, FilterSelect, given, SearchInput } from "@/components/ui/filters";
+import { FilterBar, FilterChip, FilterSelect, given, SearchInput } from "@/components/ui/filters";
 import type { AuditFilter } from "@/lib/reports/audit-search";
 import { EFFECT_LOOKS } from "./labels";
 
@@ -83,18 +81,8 @@ export function AuditFilters(): ReactNode {
           onChange={({ target }) => setFilters({ to: target.value || null })}
         />
       </div>
-      {LINKED.filter((key) => filters[key]).map((key) => (
-        <Button
-          key={key}
-          className="max-w-full border-transparent bg-accent-soft text-accent"
-          onClick={() => setFilters({ [key]: null })}
-        >
-          <span className="sr-only">Remove the filter </span>
-          <span className="truncate">
-            {key}: {filters[key]}
-          </span>
-          <X />
-        </Button>
+      {LINKED.map((key) => (
+        <FilterChip key={key} label={key} value={filters[key]} onRemove={() => setFilters({ [key]: null })} />
       ))}
     </FilterBar>
   );

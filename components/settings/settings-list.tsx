@@ -5,6 +5,7 @@ import { SearchX } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { api, type client, type Output } from "@/components/api/client";
+import { DeliveryStatus } from "@/components/notifications/delivery-status";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
@@ -100,6 +101,7 @@ export function SettingsList(): ReactNode {
               </>
             }
           >
+            {!search && show === "all" && <DeliveryStatus />}
             <Sections settings={keys.filter(matches)} />
           </Split>
         )}

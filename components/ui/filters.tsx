@@ -1,8 +1,9 @@
 "use client";
 
-import { Search } from "lucide-react";
+import { Search, X } from "lucide-react";
 import { ToggleGroup } from "radix-ui";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { Button } from "./button";
 import { Input, Select } from "./field";
 import { useHotkey } from "./use-hotkey";
 
@@ -81,6 +82,26 @@ export function FilterSelect<Value extends string>(props: FilterSelectProps<Valu
         </option>
       ))}
     </Select>
+  );
+}
+
+interface FilterChipProps {
+  label: string;
+  value: string | null;
+  onRemove: () => void;
+}
+
+/** A filter that a link from another page set. */
+export function FilterChip({ label, value, onRemove }: FilterChipProps): ReactNode {
+  if (!value) return null;
+  return (
+    <Button className="max-w-full border-transparent bg-accent-soft text-accent" onClick={onRemove}>
+      <span className="sr-only">Remove the filter </span>
+      <span className="truncate">
+        {label}: {value}
+      </span>
+      <X />
+    </Button>
   );
 }
 

@@ -1,13 +1,16 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Bot, ScrollText } from "lucide-react";
+import { Bot, Fingerprint, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useHasRole } from "@/components/api/me";
 import { auditHref } from "@/components/audit/labels";
+import { DeviceTable } from "@/components/devices/device-table";
+import { MachineTable } from "@/components/machines/machine-table";
 import { NewToken } from "@/components/machines/new-token";
 import { TokenTable } from "@/components/machines/token-table";
+import { SessionTable } from "@/components/sessions/session-table";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -52,6 +55,20 @@ function Facts({ user }: { user: CoveredUser }): ReactNode {
   );
 }
 
+function Devices({ user }: { user: string }): ReactNode {
+  const devices = useQuery(api.devices.list.queryOptions({ input: { user } }));
+  const empty = (
+    <EmptyState icon={Fingerprint} title="No signing devices">
+      A person adds one when they first confirm a call of their own.
+    </EmptyState>
+  );
+  return (
+    <QueryState query={devices} empty={empty}>
+      {(listed) => <DeviceTable devices={listed} />}
+    </QueryState>
+  );
+}
+
 function Belongings({ user: { name, type } }: { user: CoveredUser }): ReactNode {
   const noAgents = (
     <EmptyState icon={Bot} title="Sponsors nobody">
@@ -67,8 +84,12 @@ function Belongings({ user: { name, type } }: { user: CoveredUser }): ReactNode 
     <Tabs
       label="What belongs to this user"
       tabs={[
+        { value: "sessions", label: "Sessions", content: <SessionTable filter={{ user: name }} /> },
+        { value: "machines", label: "Machines", content: <MachineTable filter={{ user: name }} /> },
         { value: "tokens", label: "Tokens", content: <TokenTable user={name} /> },
-        ...(type === "human" ? [sponsored] : []),
+        ...(type === "human"
+          ? [{ value: "devices", label: "Devices", content: <Devices user={name} /> }, sponsored]
+          : []),
       ]}
     />
   );

@@ -137,6 +137,12 @@ export function revokeToken(core: Core, actor: Actor, id: string): Promise<void>
     if (!token)
       throw new Refusal("NOT_FOUND", `There is no token ${id}. See the ids with: strazactl tokens list`);
     await tx.token.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
+    if (token.kind === "gateway" || token.kind === "agent") {
+      await tx.session.updateMany({
+        where: { user: token.user, token: id, endedAt: null },
+        data: { endedAt: new Date() },
+      });
+    }
     note({ ...actor, kind: "token.revoked", target: token.user, details: { id, kind: token.kind } });
   });
 }

@@ -104,14 +104,14 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     await updateTallies(server.core);
     const total = ({ points }, effect) => points.reduce((sum, point) => sum + point[effect], 0);
 
-    const day = await server.admin.overview.decisions({ period: "day" });
+    const day = (await server.admin.overview.get({ period: "day" })).decisions;
     expect(["allow", "deny", "hold"].map((effect) => total(day, effect))).toEqual([11_988, 12, 0]);
     expect(day.denied).toEqual([
       { rule: null, count: 6 },
       { rule: "guard/no-force", count: 6 },
     ]);
     expect(day.observed).toEqual([{ rule: "trial/no-echo", count: 4 }]);
-    const week = await server.admin.overview.decisions({ period: "week" });
+    const week = (await server.admin.overview.get({ period: "week" })).decisions;
     expect(["allow", "deny", "hold"].map((effect) => total(week, effect))).toEqual([11_988, 12, 1]);
   });
 });

@@ -37,6 +37,7 @@ export const audit = {
       outputStructure: "detailed",
     })
     .input(auditFilter.extend({ format: z.enum(DOWNLOAD_FORMATS).default("csv") }))
+    .output(z.object({ headers: z.record(z.string(), z.string()), body: z.unknown() }))
     .handler(async ({ context: { core, caller }, input }) => ({
       headers: {
         "content-type": CONTENT_TYPES[input.format],

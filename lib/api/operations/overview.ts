@@ -1,17 +1,29 @@
 import { z } from "zod";
+import { approvalReport, reportApprovals } from "@/lib/reports/approvals";
 import { decisionReport, period, reportDecisions } from "@/lib/reports/decisions";
+import { firstRun, readFirstRun } from "@/lib/reports/first-run";
 import { reads } from "../operation";
 
-const periodInput = z.object({ period: period.default("day") });
-
 export const overview = {
-  decisions: reads("viewer")
+  get: reads("viewer")
     .route({
       method: "GET",
-      path: "/overview/decisions",
-      summary: "Decisions over time, and the busiest rules",
+      path: "/overview",
+      summary: "Decisions over time, the busiest rules, and how long people take",
     })
-    .input(periodInput)
-    .output(decisionReport)
-    .handler(({ context, input }) => reportDecisions(context.core, input.period)),
+    .input(z.object({ period: period.default("day") }))
+    .output(z.object({ decisions: decisionReport, approvals: approvalReport }))
+    .handler(async ({ context: { core }, input }) => ({
+      decisions: await reportDecisions(core, input.period),
+      approvals: await reportApprovals(core, input.period),
+    })),
+
+  firstRun: reads("viewer")
+    .route({
+      method: "GET",
+      path: "/overview/first-run",
+      summary: "Which steps to a first approved call are done",
+    })
+    .output(firstRun)
+    .handler(({ context }) => readFirstRun(context.core)),
 };
