@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { JsonObject } from "@/lib/base/json";
+import { parseJson, stringifyJson } from "@/lib/base/json";
+import type { Core } from "@/lib/core/core";
+import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
+import type { Agent } from "@/lib/sessions/standing";
+import type { Client, Question } from "../caller";
+import { NO_ABILITIES, type Profile } from "../profile";
+import { Peers } from "./peers";
+
+/** A stream on which a client hears of things that belong to no request. */
+export interface Listener {
+  readonly client: Client;
+  agent: Agent;
+  /** Set at `/mcp/<app>`. */
+  readonly app?: string;
+  /** Digests of what it could list when it was last told. */
+  seen: Record<string, string>;
+  send(method: string, params?: JsonObject): void;
+  end(): void;
+}
+
+/** Something for a client's request or stream, which may be on another replica. */
+type Delivery = { client: string } & (
+  | { kind: "cancel"; id: string }
+  | { kind: "answer"; id: string; answer: Answer }
+  | { kind: "level"; level: string }
+  | { kind: "notice"; method: string; params?: string }
+);
+
+/** A session's id holds all that a replica must know of it, so no session is stored. */
+const SESSION_ID = /^[0-9a-f-]{36}\.(s?t?e?u?)$/;
+
+export const newSessionId = (profile: Profile): string => `${randomUUID()}.${profile}`;
+
+/** The clients of this replica: their running requests, the questions put to them, and their streams. */
+export class Clients {
+  readonly listeners = new Map<string, Listener>();
+  readonly #known = new LRUCache<string, Client>({ max: 20_000 });
+  readonly #running = new Map<string, { cancel(): void }>();
+  readonly #questions = new Map<string, (answer: Answer) => void>();
+  readonly #peers: Peers<Delivery>;
+
+  constructor(core: Core) {
+    this.#peers = new Peers(core, (delivery) => void this.#take(delivery));
+  }
+
+  /** Returns nothing for an id that this gateway cannot have given out. */
+  withSession({ subject, session }: Agent, sessionId: string | null): Client | undefined {
+    const key = `${subject.user} ${sessionId ?? session}`;
+    const known = this.#known.get(key);
+    if (known) return known;
+    const profile = sessionId === null ? NO_ABILITIES : SESSION_ID.exec(sessionId)?.[1];
+    if (profile === undefined) return undefined;
+    const client = { key, profile };
+    this.#known.set(key, client);
+    return client;
+  }
+
+  began({ key }: Client, id: string, request: { cancel(): void }): void {
+    this.#running.set(`${key} ${id}`, request);
+  }
+
+  ended({ key }: Client, id: string, request: { cancel(): void }): void {
+    const name = `${key} ${id}`;
+    if (this.#running.get(name) === request) this.#running.delete(name);
+  }
+
+  /** Opens a question that only this client can answer. `id` is JSON text. */
+  question({ key }: Client, onWithdrawn: (id: string) => void): Question & { id: string } {
+    const id = `"${randomUUID()}"`;
+    const name = `${key} ${id}`;
+    const answer = new Promise<Answer>((resolve) => this.#questions.set(name, resolve));
+    const withdrawn = failure(RPC_ERROR.internal, "The client did not answer before its call ended.");
+    return {
+      id,
+      answer,
+      withdraw: () => this.#take({ kind: "answer", client: key, id, answer: withdrawn }) && onWithdrawn(id),
+    };
+  }
+
+  tell(client: string, method: string, params?: JsonObject): void {
+    this.deliver({ kind: "notice", client, method, params: params && stringifyJson(params) });
+  }
+
+  deliver(delivery: Delivery): void {
+    if (!this.#take(delivery)) this.#peers.send(delivery);
+  }
+
+  /** Says whether the delivery ends here. */
+  #take(delivery: Delivery): boolean {
+    const { client } = delivery;
+    switch (delivery.kind) {
+      case "cancel": {
+        const request = this.#running.get(`${client} ${delivery.id}`);
+        request?.cancel();
+        return request !== undefined;
+      }
+      case "answer":
+        this.#questions.get(`${client} ${delivery.id}`)?.(delivery.answer);
+        return this.#questions.delete(`${client} ${delivery.id}`);
+      case "level": {
+        const profile = SESSION_ID.exec(client.slice(client.indexOf(" ") + 1))?.[1] ?? NO_ABILITIES;
+        const known = this.#known.get(client) ?? { key: client, profile };
+        this.#known.set(client, Object.assign(known, { logLevel: delivery.level }));
+        return false;
+      }
+      case "notice": {
+        const { method, params } = delivery;
+        this.listeners.get(client)?.send(method, params ? (parseJson(params) as JsonObject) : undefined);
+        return this.listeners.has(client);
+      }
+    }
+  }
+}

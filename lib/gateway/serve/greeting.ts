@@ -1,0 +1,39 @@
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { accessAt } from "../catalog/visible";
+import type { Parts, Viewpoint } from "../parts";
+import { GATEWAY_INFO } from "../translate";
+import type { Greeting } from "../upstream/handshake";
+
+/** A task is looked up by its id alone, so tasks are offered only where a server is one user's own. */
+export function offersTasks({ catalogs }: Parts, { app, state }: Viewpoint): boolean {
+  const spec = app === undefined ? undefined : state.config.documents.App.get(app)?.spec;
+  return !!app && spec?.shared === false && isObject(catalogs.of(app).greeting?.capabilities.tasks);
+}
+
+/** What an endpoint says of itself: at `/mcp/<app>`, what that server does, as far as it is relayed. */
+export function greetingAt(parts: Parts, at: Viewpoint, stateless: boolean): Greeting {
+  const greetings = [...accessAt(at)].map(([app, grant]) => ({ grant, ...parts.catalogs.of(app).greeting }));
+  const offered = (kind: "prompts" | "resources"): JsonObject[] =>
+    greetings.flatMap(({ grant, capabilities }) => {
+      const capability = capabilities?.[kind];
+      return grant[kind] && isObject(capability) ? [capability] : [];
+    });
+  const anyHas = (name: string): object | undefined =>
+    greetings.some(({ capabilities }) => capabilities?.[name]) ? {} : undefined;
+  const subscribe = offered("resources").some((resources) => resources.subscribe) || undefined;
+  const capabilities = {
+    tools: { listChanged: true },
+    prompts: offered("prompts").length > 0 ? { listChanged: true } : undefined,
+    resources: offered("resources").length > 0 ? { subscribe, listChanged: true } : undefined,
+    completions: anyHas("completions"),
+    logging: anyHas("logging"),
+  };
+  if (at.app === undefined) return { info: GATEWAY_INFO, capabilities };
+  const [own] = greetings;
+  const tasks = !stateless && offersTasks(parts, at) ? own?.capabilities?.tasks : undefined;
+  return {
+    info: own?.info ?? GATEWAY_INFO,
+    capabilities: { ...capabilities, tasks },
+    instructions: own?.instructions,
+  };
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isRefusal } from "@/lib/base/errors";
+import type { App } from "@/lib/documents/kinds/app";
+import type { LiveState } from "@/lib/live/live";
+import { hasSessions, speaksStateless } from "../catalog/catalog";
+import { ALL_ABILITIES, NO_ABILITIES, type Profile, STATELESS } from "../profile";
+import { launchOf } from "./launch";
+import { Upstream, type UpstreamParts } from "./upstream";
+
+interface Entry {
+  upstream: Upstream;
+  /** The state in which its App and secrets were last found unchanged. */
+  checked: LiveState;
+}
+
+const SWEEP_MS = 1000;
+const DRAIN_POLL_MS = 50;
+
+/** The upstreams of this replica. */
+export class Pool {
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(
+    private readonly parts: UpstreamParts,
+    private readonly isListening: (client: string) => boolean,
+  ) {
+    const { core } = parts;
+    core.jobs.every("idle servers", SWEEP_MS, async () => this.#sweep());
+    core.live.onChange((state) => void core.jobs.run("changed servers", () => this.#retireChanged(state)));
+  }
+
+  all(): Upstream[] {
+    return [...this.#entries.values()].map(({ upstream }) => upstream);
+  }
+
+  of(app: string): Upstream[] {
+    return this.all().filter(({ name }) => name === app);
+  }
+
+  /** The upstream that this user's client has, if it has one yet. */
+  peek(app: App, user: string, client: Profile): Upstream | undefined {
+    return this.#entries.get(keyOf(app, user, this.profileFor(app, client)))?.upstream;
+  }
+
+  /** The upstream for this user's client, with the App and secrets as they are in this state. */
+  async get(state: LiveState, app: App, user: string, client: Profile): Promise<Upstream> {
+    const profile = this.profileFor(app, client);
+    const key = keyOf(app, user, profile);
+    const known = this.#entries.get(key);
+    if (known?.checked.config === state.config && known.checked.identity === state.identity) {
+      return known.upstream;
+    }
+    const owner = app.spec.shared ? undefined : user;
+    const launch = await launchOf(this.parts.core, app, owner);
+    let upstream = this.#entries.get(key)?.upstream;
+    if (!upstream || JSON.stringify(upstream.launch) !== JSON.stringify(launch)) {
+      if (upstream) void this.retire(upstream);
+      upstream = new Upstream(this.parts, app, owner, profile, launch);
+    }
+    upstream.app = app;
+    this.#entries.set(key, { upstream, checked: state });
+    return upstream;
+  }
+
+  /** What the gateway tells a server that it can do, on behalf of such a client. */
+  profileFor(app: App, client: Profile): Profile {
+    const catalog = this.parts.catalogs.of(app.metadata.name);
+    if (speaksStateless(catalog) && !hasSessions(catalog)) return STATELESS;
+    if (app.spec.shared) return ALL_ABILITIES;
+    return client === STATELESS && !speaksStateless(catalog) ? NO_ABILITIES : client;
+  }
+
+  /** Gives an upstream no more calls, and ends it when those that it has are answered. */
+  retire(upstream: Upstream): Promise<void> {
+    const key = keyOf(upstream.app, upstream.user ?? "", upstream.profile);
+    if (this.#entries.get(key)?.upstream === upstream) this.#entries.delete(key);
+    upstream.retired = true;
+    const { jobs } = this.parts.core;
+    return jobs.run("retired server", async () => {
+      do await sleep(DRAIN_POLL_MS);
+      while (upstream.running > 0 && !jobs.stopping.aborted);
+      await upstream.close("the gateway ended it");
+      this.parts.core.bus.publish("app");
+    });
+  }
+
+  async close(): Promise<void> {
+    const entries = [...this.#entries.values()];
+    this.#entries.clear();
+    await Promise.all(entries.map(({ upstream }) => upstream.close("the gateway is stopping")));
+  }
+
+  #sweep(): void {
+    const { idleSeconds, recheckSeconds } = this.parts.core.settings.apps;
+    const now = Date.now();
+    for (const { upstream } of this.#entries.values()) {
+      const busy = upstream.running > 0 || upstream.settling;
+      if (
+        !busy &&
+        now - upstream.usedAt > idleSeconds * 1000 &&
+        !upstream.subscriptions.some(this.isListening)
+      ) {
+        void this.retire(upstream);
+      } else if (now - upstream.listedAt > recheckSeconds * 1000) void upstream.recheck();
+    }
+  }
+
+  /** A process keeps the secrets that it was started with, so it must not outlive their removal. */
+  async #retireChanged({ config }: LiveState): Promise<void> {
+    for (const { upstream } of [...this.#entries.values()]) {
+      const app = config.documents.App.get(upstream.name);
+      const launch =
+        app &&
+        (await launchOf(this.parts.core, app, upstream.user).catch((error) => {
+          if (!isRefusal(error)) throw error;
+        }));
+      if (JSON.stringify(launch) !== JSON.stringify(upstream.launch)) void this.retire(upstream);
+    }
+  }
+}
+
+function keyOf(app: App, user: string, profile: Profile): string {
+  return `${app.metadata.name} ${app.spec.shared ? "" : user} ${profile}`;
+}
