@@ -1,3 +1,4 @@
+import { type Page, toPage } from "@/lib/base/page";
 import type { Core } from "@/lib/core/core";
 import type { Account } from "@/lib/identity/accounts";
 import type { DecisionDetails } from "@/lib/protocol/audit-entry";
@@ -89,7 +90,7 @@ export async function listRequests(
   core: Core,
   account: Account,
   filter: InboxFilter,
-): Promise<{ items: InboxItem[]; nextCursor?: string }> {
+): Promise<Page<InboxItem>> {
   const { kind, user, session, scope, limit } = filter;
   const stage = scope === "waiting" ? "pending" : filter.stage;
   const reader = await readerOf(core.db, account);
@@ -117,9 +118,8 @@ export async function listRequests(
       take,
     });
     items.push(...(await itemsOf(core, reader, requests, now)).filter(matches));
-    if (items.length > limit) return { items: items.slice(0, limit), nextCursor: items[limit - 1]?.ref };
-    if (requests.length < take) return { items };
+    if (items.length > limit || requests.length < take) return toPage(items, limit, ({ ref }) => ref);
     cursor = requests.at(-1)?.id;
   }
-  return { items, nextCursor: cursor };
+  return { items, nextCursor: cursor ?? null };
 }

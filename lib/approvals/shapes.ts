@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { pageInput } from "@/lib/base/page";
 import { CAVEATS, KINDS, SCOPES, STAGES, VERDICTS } from "./model";
 import { shownCallSchema } from "./shown";
 import { statusSchema } from "./status";
 
-export const inboxFilterSchema = z.object({
+export const inboxFilterSchema = pageInput.extend({
   stage: z.enum(STAGES).optional(),
   kind: z.enum(KINDS).optional(),
   scope: z
@@ -18,7 +19,6 @@ export const inboxFilterSchema = z.object({
   session: z.uuid().optional(),
   search: z.string().max(200).optional(),
   cursor: z.uuid().optional(),
-  limit: z.int().min(1).max(200).default(50),
 });
 export type InboxFilter = z.output<typeof inboxFilterSchema>;
 

@@ -1,9 +1,13 @@
 import { z } from "zod";
-import { ExactNumber, isObject, type JsonObject } from "@/lib/base/json";
+import { ExactNumber, isObject, type JsonObject, stringifyJson } from "@/lib/base/json";
+import { maskCommand } from "@/lib/masking/command";
 import { maskField, maskSecrets } from "@/lib/masking/mask";
+import { expandedNames } from "@/lib/masking/values";
 import { commandOf, type SeenCall } from "./fingerprint";
 
 const SUMMARY_LENGTH = 200;
+/** What MCP tools that run a shell line call that argument. */
+const COMMAND_NAMES = new Set(["command", "cmd", "script"]);
 
 const partSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("command"), text: z.string() }),
@@ -25,25 +29,28 @@ export const shownCallSchema = z.object({
 export type ShownCall = z.infer<typeof shownCallSchema>;
 export type Part = z.infer<typeof partSchema>;
 
+/** Masks one value of a call by its name. */
+type Mask = (name: string, value: string) => string;
+
 /** Indented JSON with its number text kept. A value is masked by the name that it has. */
-function maskedJson(name: string, value: unknown, indent = ""): string {
+function maskedJson(mask: Mask, name: string, value: unknown, indent = ""): string {
   if (value instanceof ExactNumber) return value.text;
-  if (typeof value === "string") return JSON.stringify(maskField(name, value));
+  if (typeof value === "string") return JSON.stringify(mask(name, value));
   if (typeof value !== "object" || value === null) return String(value ?? null);
   const inner = `${indent}  `;
   const lines = Array.isArray(value)
-    ? value.map((item) => maskedJson(name, item, inner))
+    ? value.map((item) => maskedJson(mask, name, item, inner))
     : Object.entries(value).map(
-        ([key, item]) => `${JSON.stringify(maskSecrets(key))}: ${maskedJson(key, item, inner)}`,
+        ([key, item]) => `${JSON.stringify(maskSecrets(key))}: ${maskedJson(mask, key, item, inner)}`,
       );
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   if (lines.length === 0) return `${open}${close}`;
   return `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
 }
 
-function argumentPart(name: string, value: unknown): Part {
+function argumentPart(mask: Mask, name: string, value: unknown): Part {
   const json = typeof value !== "string";
-  const text = json ? maskedJson(name, value) : maskField(name, value);
+  const text = json ? maskedJson(mask, name, value) : mask(name, value);
   return { type: "argument", name: maskSecrets(name), text, json };
 }
 
@@ -61,18 +68,18 @@ function editPart(oldText: string, newText: string): Part {
   return { type: "edit", before, after, onlySecrets: before === after && oldText !== newText };
 }
 
-function partsOf(input: JsonObject, isFileTool: boolean): Part[] {
+function partsOf(mask: Mask, input: JsonObject, isFileTool: boolean): Part[] {
   const sides = sidesOf(input);
   return Object.entries(input).flatMap(([name, value]): Part[] => {
     if (name === sides?.[0]) return [editPart(String(value), String(input[sides[1]]))];
     if (name === sides?.[1]) return [];
     if (name === "edits" && Array.isArray(value) && value.length > 0 && value.every(sidesOf)) {
-      return value.flatMap((edit) => partsOf(edit, isFileTool));
+      return value.flatMap((edit) => partsOf(mask, edit, isFileTool));
     }
     if (isFileTool && typeof value === "string" && value.startsWith("*** Begin Patch")) {
       return [{ type: "patch", text: maskSecrets(value) }];
     }
-    return [argumentPart(name, value)];
+    return [argumentPart(mask, name, value)];
   });
 }
 
@@ -80,12 +87,15 @@ export function showCall({ event, input }: SeenCall, reason?: string): ShownCall
   const { tool, cwd, paths = [], realPaths = [] } = event;
   const fields = isObject(input) ? input : input == null ? {} : { input };
   const command = commandOf(event);
+  const expanded = expandedNames(stringifyJson(fields));
+  const mask: Mask = (name, value) =>
+    COMMAND_NAMES.has(name) ? maskCommand(value) : maskField(name, value, expanded.has(name));
   let parts: Part[];
   let agentReason = reason;
-  if (command === undefined) parts = partsOf(fields, tool === "file.edit" || tool === "file.write");
+  if (command === undefined) parts = partsOf(mask, fields, tool === "file.edit" || tool === "file.write");
   else {
     const { command: _line, argv: _words, description, ...options } = fields;
-    parts = [{ type: "command", text: maskSecrets(command) }, ...partsOf(options, false)];
+    parts = [{ type: "command", text: maskCommand(command) }, ...partsOf(mask, options, false)];
     if (typeof description === "string") agentReason ??= description;
   }
   return {

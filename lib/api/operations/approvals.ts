@@ -8,6 +8,7 @@ import {
   inboxItemSchema,
   requestDetailSchema,
 } from "@/lib/approvals/shapes";
+import { pageOf } from "@/lib/base/page";
 import { acts, reads } from "../operation";
 
 const byRef = z.object({ ref: z.string() });
@@ -17,7 +18,7 @@ export const approvals = {
   list: reads("member")
     .route({ method: "GET", path: "/approvals", summary: "List approval requests, newest first" })
     .input(inboxFilterSchema.prefault({}))
-    .output(z.object({ items: z.array(inboxItemSchema), nextCursor: z.string().optional() }))
+    .output(pageOf(inboxItemSchema))
     .handler(({ context: { core, caller }, input }) => listRequests(core, caller.account, input)),
 
   get: reads("member")

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import type { ApiClient } from "@/lib/api/router";
 import { STAGES, type Stage, VERDICTS } from "@/lib/approvals/model";
 import type { CallView, InboxItem, RequestDetail } from "@/lib/approvals/shapes";
 import type { Part } from "@/lib/approvals/shown";
 import { ARGUMENTS_ABSENT, CAVEAT_TEXT, whoDecides } from "@/lib/approvals/wording";
+import { allPages } from "@/lib/base/page";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
 import { connect } from "./connect";
 
@@ -16,23 +16,6 @@ interface ListOptions extends JsonOption {
 /** The status tool's fields, with enough beside them to tell requests apart. */
 function asJson({ status, kind, user, target, rule, summary }: InboxItem): object {
   return { ...status, kind, user, target, rule, summary };
-}
-
-async function listAll(api: ApiClient, { state, user, waiting }: ListOptions): Promise<InboxItem[]> {
-  const all: InboxItem[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.approvals.list({
-      stage: state,
-      user,
-      scope: waiting ? "waiting" : "all",
-      cursor,
-      limit: 200,
-    });
-    all.push(...page.items);
-    cursor = page.nextCursor;
-  } while (cursor);
-  return all;
 }
 
 /** The margin keeps an agent's lines from passing for the command's own. */
@@ -87,7 +70,13 @@ export function addApprovalCommands(program: Command): void {
     .option("--waiting", "only those that you may decide now")
     .option("--json", "print JSON")
     .action(async (options: ListOptions, command: Command) => {
-      const requests = await listAll(await connect(command), options);
+      const api = await connect(command);
+      const filter = {
+        stage: options.state,
+        user: options.user,
+        scope: options.waiting ? "waiting" : "all",
+      } as const;
+      const requests = await allPages((cursor) => api.approvals.list({ ...filter, cursor, limit: 500 }));
       if (options.json) return printJson(requests.map(asJson));
       printList(options, requests, {
         REF: (request) => request.ref,
