@@ -41,10 +41,12 @@ const parsed = new LRUCache<string, ParsedDocuments>({
   memoMethod: (text) => parseDocuments(text.toWellFormed()),
 });
 
+export const parseText = (text: string): ParsedDocuments => parsed.memo(text);
+
 const faultOfFile = (message: string): Problem => ({ severity: "error", message, line: 1, column: 1 });
 
 export function propose(published: Published, { text, removals }: Omit<Content, "bases">): Proposal {
-  const file = parsed.memo(text);
+  const file = parseText(text);
   const problems = [...file.problems];
   const written = new Map(file.documents.map((document) => [keyOf(idOf(document.value)), document]));
   for (const key of removals.filter((key) => written.has(key))) {

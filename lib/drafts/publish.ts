@@ -9,7 +9,6 @@ import { type Change, type Proposal, propose, proposeValid } from "./proposal";
 import { readPublished } from "./published";
 import { contentOf, findDraft, findRevision, listRevisions, refuseUnlessOpen } from "./read";
 import { reviewProposal } from "./review";
-import { risksOf } from "./risks";
 import { claimDraft, createDraft, discardDraft, type Saved, type Submission } from "./save";
 import type { Risk } from "./schemas";
 
@@ -145,6 +144,6 @@ export async function applyContent(
     core,
     publisher,
     saved,
-    risksOf(proposal).map(({ id }) => id),
+    reviewProposal(proposal, {}).risks.map(({ id }) => id),
   );
 }

@@ -14,6 +14,11 @@ function referencesOf(document: Document): DocumentId[] {
         ...(document.spec.match?.roles ?? []),
         ...(document.spec.rules ?? []).flatMap((rule) => rule.approve?.roles ?? []),
       ]);
+    case "Flow":
+      return document.spec.steps.flatMap(({ call }) =>
+        call ? { kind: "App", name: call.replace(/__.*/, "") } : [],
+      );
+    case "Budget":
     case "KnowledgePack":
     case "ModelProvider":
       return roles(document.spec.roles);

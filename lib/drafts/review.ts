@@ -9,7 +9,7 @@ import { risksOf } from "./risks";
 import type { Conflict, Content, Review } from "./schemas";
 import { runTests } from "./tests";
 
-function conflictsOf({ changes, published }: Proposal, bases: Content["bases"]): Conflict[] {
+export function conflictsOf({ changes, published }: Proposal, bases: Content["bases"]): Conflict[] {
   return changes.flatMap(({ kind, name }) => {
     const key = keyOf({ kind, name });
     const live = published.documents.get(key)?.version ?? 0;
@@ -36,6 +36,7 @@ function faultOf({ problems, conflicts, tests, changes }: Review): string | unde
 
 /** All that a publisher should know. It runs nothing that the draft names, and contacts nobody. */
 export function reviewProposal(proposal: Proposal, bases: Content["bases"]): Review {
+  const tests = runTests(proposal);
   const review: Review = {
     problems: proposal.problems,
     warnings: danglingReferences(proposal),
@@ -43,8 +44,8 @@ export function reviewProposal(proposal: Proposal, bases: Content["bases"]): Rev
       changeView(change, change.before?.source ?? null, change.after?.source ?? null),
     ),
     conflicts: conflictsOf(proposal, bases),
-    risks: risksOf(proposal),
-    tests: runTests(proposal),
+    risks: risksOf(proposal, tests),
+    tests,
   };
   return { ...review, fault: faultOf(review) };
 }

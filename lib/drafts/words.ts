@@ -114,7 +114,7 @@ function allowWords(rule: Rule, calls: string): string | undefined {
   if (gate) return `Holds ${calls} ${gateWords(gate)}.`;
   if (rule.mode === "classify") return `Allows ${calls} if the classifier sees no hidden intent.`;
   if (rule.mode === "serverCheck") return `Allows ${calls} after asking the server, and never offline.`;
-  return `Allows ${calls}.`;
+  return `Allows ${calls}${rule.waives ? `, without the approval that ${listOf(rule.waives)} asks for` : ""}.`;
 }
 
 /** A rule in plain words, for those who review policy and do not write it. */

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { documentHistory, historySchema } from "@/lib/drafts/history";
+import { briefOf, outlineSchema } from "@/lib/drafts/outline";
 import { applyContent } from "@/lib/drafts/publish";
 import { exportDocuments, getDocument, type LiveDocument, listDocuments } from "@/lib/drafts/published";
 import { documentId } from "@/lib/drafts/schemas";
+import { EFFECTS } from "@/lib/protocol/audit-entry";
 import { acts, reads } from "../operation";
 import { announce, publicationSchema, submissionSchema } from "./drafts";
 
@@ -25,6 +27,20 @@ export const documents = {
     .input(filter)
     .output(z.array(summary))
     .handler(async ({ context, input }) => (await listDocuments(context.core, input)).map(described)),
+
+  policySets: reads("viewer")
+    .route({
+      method: "GET",
+      path: "/policy/sets",
+      summary: "The live PolicySets, each with a count of its rules",
+    })
+    .output(z.array(summary.extend({ ...outlineSchema.shape, rules: z.record(z.enum(EFFECTS), z.int()) })))
+    .handler(async ({ context }) => {
+      const live = await listDocuments(context.core);
+      return live.flatMap((document) =>
+        document.value.kind === "PolicySet" ? { ...described(document), ...briefOf(document.value) } : [],
+      );
+    }),
 
   get: reads("viewer")
     .route({ method: "GET", path: "/documents/{kind}/{name}", summary: "A live document, as it was written" })

@@ -3,6 +3,7 @@ import { asAuthor } from "@/lib/drafts/authority";
 import { draftRevert } from "@/lib/drafts/history";
 import { type Publication, publishDraft } from "@/lib/drafts/publish";
 import { findDraft, getDraft, listDrafts } from "@/lib/drafts/read";
+import { RESOLUTIONS, rebaseDraft } from "@/lib/drafts/rebase";
 import { reviewContent } from "@/lib/drafts/review";
 import { createDraft, discardDraft, reviseDraft } from "@/lib/drafts/save";
 import {
@@ -64,6 +65,16 @@ export const drafts = {
     .input(submissionSchema.extend(saved.shape))
     .output(saved)
     .handler(({ context: { core, caller }, input }) => reviseDraft(core, caller, input, input)),
+
+  rebase: submits("editor")
+    .route({
+      method: "POST",
+      path: "/drafts/{id}/rebase",
+      summary: "End a draft's conflicts, as a new revision",
+    })
+    .input(saved.extend({ resolution: z.enum(RESOLUTIONS).default("merge") }))
+    .output(saved)
+    .handler(({ context: { core, caller }, input }) => rebaseDraft(core, caller, input, input.resolution)),
 
   discard: submits("editor")
     .route({ method: "DELETE", path: "/drafts/{id}", summary: "Discard a draft" })

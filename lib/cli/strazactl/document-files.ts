@@ -6,7 +6,7 @@ import { idOf, joinSources, keyOf } from "@/lib/drafts/keys";
 import { formatProblem, isError } from "@/lib/yaml/problem";
 import { readInput } from "../input";
 
-function filesAt(path: string): string[] {
+export function filesAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
   if (names.length === 0)

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
 import { Refusal } from "@/lib/base/errors";
-import { keyOf } from "@/lib/drafts/keys";
 import type { Draft, DraftSummary } from "@/lib/drafts/schemas";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
 import { connect } from "./connect";
@@ -100,13 +99,12 @@ function addWritingCommands(drafts: Command): void {
 
   drafts
     .command("rebase <id>")
-    .description("end a draft's conflicts by keeping its own version of each document")
-    .action(async (id: string, _options, command: Command) => {
+    .description("merge what was published since into a draft, to end its conflicts")
+    .option("--overwrite", "keep the draft's version of each document instead")
+    .action(async (id: string, { overwrite }: { overwrite?: boolean }, command: Command) => {
       const api = await connect(command);
-      const { revision, content, review } = await api.drafts.get({ id });
-      if (review.conflicts.length === 0) return print("The draft has no conflict.");
-      const bases = Object.fromEntries(review.conflicts.map((conflict) => [keyOf(conflict), conflict.live]));
-      await api.drafts.revise({ id, revision, ...content, bases });
+      const { revision } = await api.drafts.get({ id });
+      await api.drafts.rebase({ id, revision, resolution: overwrite ? "overwrite" : "merge" });
       await printDraft(await api.drafts.get({ id }));
     });
 

@@ -74,15 +74,28 @@ export function knowledgeRisks(before: Maybe<"KnowledgePack">, after: Maybe<"Kno
 }
 
 export function budgetRisks(before: Maybe<"Budget">, after: Maybe<"Budget">): string[] {
-  if (!before || isDeepStrictEqual(before.spec, after?.spec)) return [];
-  return [after ? "Changes a budget in a way that may allow more spending." : "Removes a limit on spending."];
+  if (!before) return [];
+  if (!after) return ["Removes a limit on spending."];
+  const [{ limit: was, ...old }, { limit: is, ...rest }] = [before.spec, after.spec];
+  const isNoHigher = (["usd", "tokens"] as const).every(
+    (unit) => (is[unit] ?? Infinity) <= (was[unit] ?? Infinity),
+  );
+  const amount = ({ usd, tokens }: typeof was): string =>
+    usd === undefined ? `${tokens} tokens` : `$${usd}`;
+  return [
+    !isNoHigher && `Moves the limit from ${amount(was)} to ${amount(is)}.`,
+    !isDeepStrictEqual(old, rest) &&
+      "Changes whom it limits, over what period, or how it is raised, which may allow more spending.",
+  ].filter((risk) => risk !== false);
 }
 
 export function flowRisks(before: Maybe<"Flow">, after: Maybe<"Flow">): string[] {
   if (!after || isDeepStrictEqual(before?.spec, after.spec)) return [];
+  const steps = listOf(
+    after.spec.steps.map(({ call }) => call ?? "an approval"),
+    "and",
+  );
   return [
-    before
-      ? "Changes what the flow does, or which of its steps wait for a person."
-      : "Adds a flow, whose steps can call tools.",
+    `${before ? "Its steps become" : "Adds a flow that runs as whoever starts it, with the steps"} ${steps}.`,
   ];
 }

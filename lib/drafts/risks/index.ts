@@ -3,7 +3,9 @@ import type { Document, DocumentKind } from "@/lib/documents/kinds";
 import type { DocumentOf } from "@/lib/live/config";
 import { keyOf } from "../keys";
 import type { Change, Proposal } from "../proposal";
-import type { Risk } from "../schemas";
+import type { Risk, TestResult } from "../schemas";
+import { brokenElsewhere } from "../tests";
+import { quoted } from "../words";
 import { appRisks, budgetRisks, flowRisks, knowledgeRisks, providerRisks, roleRisks } from "./documents";
 import { policySetRisks } from "./policy-set";
 
@@ -27,6 +29,10 @@ const ANALYSES: { [Kind in DocumentKind]: Analysis<Kind> } = {
 /** Nobody weighs a hundred risks one by one, so the rest of a document's become one. */
 const MOST_RISKS = 20;
 
+function riskOf(document: string, message: string, digestOfChange = ""): Risk {
+  return { id: sha256(`${digestOfChange} ${document} ${message}`).slice(0, 32), document, message };
+}
+
 function risksOfChange(change: Change, proposal: Proposal): Risk[] {
   const { before, after } = change;
   const analyse = ANALYSES[change.kind] as (a?: Document, b?: Document, proposal?: Proposal) => string[];
@@ -35,11 +41,16 @@ function risksOfChange(change: Change, proposal: Proposal): Risk[] {
     const rest = messages.splice(MOST_RISKS - 1);
     messages.push(`Loosens ${rest.length} more things. Read the whole difference.`);
   }
-  const document = keyOf(change);
-  const digest = sha256(JSON.stringify([document, before?.source, after?.source]));
-  return messages.map((message) => ({ id: sha256(digest + message).slice(0, 16), document, message }));
+  const digest = sha256(JSON.stringify([before?.source, after?.source]));
+  return messages.map((message) => riskOf(keyOf(change), message, digest));
 }
 
-export function risksOf(proposal: Proposal): Risk[] {
-  return proposal.changes.flatMap((change) => risksOfChange(change, proposal));
+export function risksOf(proposal: Proposal, tests: readonly TestResult[]): Risk[] {
+  const broken = brokenElsewhere(proposal, tests).map(({ set, name, mismatches }) =>
+    riskOf(
+      `PolicySet/${set}`,
+      `Its test ${quoted(name)} passes now, and would fail (${mismatches.join("; ")}).`,
+    ),
+  );
+  return [...proposal.changes.flatMap((change) => risksOfChange(change, proposal)), ...broken];
 }

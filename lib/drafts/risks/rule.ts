@@ -30,6 +30,7 @@ export function coversGrant(wide: Rule, narrow: Rule): boolean {
   return (
     grants(wide) &&
     coversCalls(wide, narrow) &&
+    includesAll(wide.waives ?? [], narrow.waives ?? []) &&
     sideOf(wide, "allow").every(({ name, patterns }) => includesAll(patterns, patternsOf(lists, name)))
   );
 }
