@@ -13,10 +13,16 @@ export const editDocumentHref = (kind: DocumentKind, name: string): string => ed
 export const removeDocumentHref = (kind: DocumentKind, name: string): string =>
   editorHref({ kind, name, remove: "true" });
 
+/** The editor, with an earlier version of the document. */
+export const restoreDocumentHref = (kind: DocumentKind, name: string, version: number): string =>
+  editorHref({ kind, name, version: String(version) });
+
 /** The editor, with a narrow rule for the call behind an approval request or an audited decision. */
 export const makeRuleHref = (from: { approval: string } | { record: string }): string => editorHref(from);
 
 export const draftHref = (id: string): string => `/console/drafts/${id}`;
+
+export const editDraftHref = (id: string): string => `${draftHref(id)}/edit`;
 
 /** The live document with its history. */
 export const documentHref = (kind: DocumentKind, name: string): string =>
