@@ -81,14 +81,15 @@ function asTheBrowserSentIt(request: NextRequest, publicUrl: string): NextReques
 }
 
 /** Sends a finished sign-in through the page that stores its secret, which travels in the fragment. */
-async function viaSecretPage(response: Response, secret: string): Promise<Response> {
-  const location = response.headers.get("location");
-  const { origin, pathname, search } = new URL(location ?? (await response.json()).url);
-  const url = `${origin}/sign-in/complete?${new URLSearchParams({ next: pathname + search })}#${secret}`;
+function viaSecretPage(response: Response, secret: string): Response {
   const headers = new Headers(response.headers);
-  if (!location) return Response.json({ url }, { headers });
+  const { origin, pathname, search } = new URL(headers.get("location") ?? "");
+  const url = `${origin}/sign-in/complete?${new URLSearchParams({ next: pathname + search })}#${secret}`;
   headers.set("location", url);
-  return new Response(null, { status: response.status, headers });
+  // A script that posted a password gets the address as JSON, and a browser that navigated gets a redirect.
+  return response.ok
+    ? Response.json({ url }, { headers })
+    : new Response(null, { status: response.status, headers });
 }
 
 export async function handleNextAuth(signIn: BrowserSignIn, request: NextRequest): Promise<Response> {
