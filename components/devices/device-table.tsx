@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { TextLink } from "@/components/ui/button";
 import { type Column, DataTable } from "@/components/ui/data-table";
+import { Pager, usePaging } from "@/components/ui/paging";
 import { RelativeTime } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -19,6 +20,7 @@ export const DEVICE_STATES: Record<Device["state"], { label: string; tone: Tone 
   revoked: { label: "Revoked", tone: "neutral" },
 };
 const ORDER = Object.keys(DEVICE_STATES);
+const PAGE_SIZE = 50;
 
 function Name({ kind, name, here, state }: Row): ReactNode {
   const Icon = kind === "passkey" ? Fingerprint : AppWindow;
@@ -62,13 +64,19 @@ interface DeviceTableProps {
 }
 
 export function DeviceTable({ devices, among = devices, showUser }: DeviceTableProps): ReactNode {
+  const paging = usePaging(devices.length);
+  const start = Number(paging.cursor ?? 0);
+  const end = start + PAGE_SIZE;
   return (
-    <DataTable
-      label="Devices"
-      columns={COLUMNS.filter(({ header }) => showUser || header !== "User")}
-      rows={devices.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state))}
-      rowKey={({ id }) => id}
-      actions={(device) => <DeviceActions device={device} among={among} />}
-    />
+    <>
+      <DataTable
+        label="Devices"
+        columns={COLUMNS.filter(({ header }) => showUser || header !== "User")}
+        rows={devices.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state)).slice(start, end)}
+        rowKey={({ id }) => id}
+        actions={(device) => <DeviceActions device={device} among={among} />}
+      />
+      <Pager paging={paging} next={end < devices.length ? String(end) : undefined} />
+    </>
   );
 }

@@ -17,7 +17,7 @@ import { useMyDevices } from "./use-my-devices";
 const WORDING = {
   add: {
     title: "Add a device",
-    description: "A device signs your decisions, so a password alone makes none.",
+    description: "It signs your decisions on your own agents' calls.",
   },
   decision: {
     title: "Sign this decision",

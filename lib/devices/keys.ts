@@ -1,4 +1,4 @@
-import { subtle } from "node:crypto";
+import { createPublicKey, verify } from "node:crypto";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { Row } from "@/lib/store/types";
@@ -30,10 +30,11 @@ function ceremony(
   };
 }
 
-async function browserSigned(publicKey: string, value: string, { statement }: Statement): Promise<boolean> {
-  const algorithm = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
-  const key = await subtle.importKey("spki", bytes(publicKey), algorithm, false, ["verify"]);
-  return subtle.verify(algorithm, key, bytes(value), Buffer.from(statement));
+function browserSigned(publicKey: string, value: string, { statement }: Statement): boolean {
+  const key = createPublicKey({ key: Buffer.from(publicKey, "base64url"), format: "der", type: "spki" });
+  if (key.asymmetricKeyDetails?.namedCurve !== "prime256v1")
+    throw new Error("the key is not on the curve P-256");
+  return verify("sha256", Buffer.from(statement), { key, dsaEncoding: "ieee-p1363" }, bytes(value));
 }
 
 /** A check may return nothing or throw. Either way the caller gets one kind of refusal. */
@@ -50,7 +51,7 @@ export function checkNewKey(core: Core, device: NewDevice, statement: Statement)
   return orRefuse(async () => {
     if (device.kind === "browser") {
       const { publicKey, value } = device;
-      return (await browserSigned(publicKey, value, statement)) && { publicKey };
+      return browserSigned(publicKey, value, statement) && { publicKey };
     }
     const { registrationInfo } = await (await webAuthn()).verifyRegistrationResponse({
       ...ceremony(core, statement),
@@ -76,7 +77,7 @@ export function checkSignature(
 ): Promise<{ counter: number }> {
   return orRefuse(async () => {
     if (signature.kind === "browser") {
-      return (await browserSigned(device.publicKey, signature.value, statement)) && { counter: 0 };
+      return browserSigned(device.publicKey, signature.value, statement) && { counter: 0 };
     }
     const { assertion } = signature;
     const { verified, authenticationInfo } = await (await webAuthn()).verifyAuthenticationResponse({

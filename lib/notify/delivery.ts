@@ -2,7 +2,6 @@ import { messageOf } from "@/lib/base/errors";
 import { SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Row } from "@/lib/store/types";
-import { sendEmail } from "./email";
 import { CHANNELS, type Channel, type Message } from "./notice";
 import { Undeliverable } from "./post";
 import { sendPush } from "./push";
@@ -24,7 +23,8 @@ async function send(core: Core, { id, channel, user, address, notice }: Row.Outb
   if (user && address) {
     if ((await core.db.user.count({ where: { name: user, disabledAt: null } })) === 0) return;
     if (channel === "push") return sendPush(core, user, address, message);
-    if (email) return sendEmail(email, id, address, message);
+    // Loaded on first use, as many servers send no mail.
+    if (email) return (await import("./email")).sendEmail(email, id, address, message);
   }
   if (channel === "slack" && slack) return postToSlack(slack.url, message, core.jobs.stopping);
   if (channel === "webhook" && webhook) return postSigned(webhook, id, notice, core.jobs.stopping);

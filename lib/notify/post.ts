@@ -2,6 +2,8 @@ import { messageOf } from "@/lib/base/errors";
 
 /** No single attempt takes longer. */
 export const ATTEMPT_MS = 15_000;
+/** A post that is cut off is sent again, so a stop lets one that is nearly done finish. */
+const GRACE_MS = 2000;
 
 /** The other side has refused in a way that trying again cannot change. */
 export class Undeliverable extends Error {}
@@ -20,8 +22,12 @@ export async function post(
 
   // Not AbortSignal.any, which on Node 20 leaks a reference from the lasting signal at each call.
   const attempt = new AbortController();
-  const stop = (): void => attempt.abort(new Error("the server is stopping"));
-  const timer = setTimeout(() => attempt.abort(new Error(`no answer in ${ATTEMPT_MS / 1000} s`)), ATTEMPT_MS);
+  const timers: NodeJS.Timeout[] = [];
+  const abortIn = (milliseconds: number, cause: string): void =>
+    void timers.push(setTimeout(() => attempt.abort(new Error(cause)), milliseconds));
+  const stop = (): void => abortIn(GRACE_MS, "the server is stopping");
+  abortIn(ATTEMPT_MS, `no answer in ${ATTEMPT_MS / 1000} s`);
+  if (stopping?.aborted) stop();
   stopping?.addEventListener("abort", stop);
   try {
     const response = await fetch(target, {
@@ -38,7 +44,7 @@ export async function post(
     const cause = error instanceof Error && error.cause ? error.cause : error;
     throw new Error(`${target.host} could not be reached: ${messageOf(cause) || "connection failed"}`);
   } finally {
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
     stopping?.removeEventListener("abort", stop);
   }
 }

@@ -1,5 +1,4 @@
 import { createECDH, ECDH } from "node:crypto";
-import { generateRequestDetails } from "web-push";
 import { z } from "zod";
 import { sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
@@ -91,6 +90,7 @@ export async function sendPush(core: Core, user: string, id: string, message: Me
   // A push service wants a way to reach the sender, and Apple's refuses one at localhost.
   const subject = server.publicUrl.startsWith("https:") ? server.publicUrl : "mailto:countersign@example.com";
   const secondsLeft = message.expiresAt ? (Date.parse(message.expiresAt) - Date.now()) / 1000 : DAY_SECONDS;
+  const { generateRequestDetails } = await import("web-push");
   const { headers, body } = generateRequestDetails(subscription, JSON.stringify(message), {
     vapidDetails: { subject, ...vapidKeys(core) },
     TTL: Math.ceil(Math.min(Math.max(secondsLeft, 0), DAY_SECONDS)),
