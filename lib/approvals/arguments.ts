@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { canonicalJson } from "@/lib/base/json";
 import { MiB } from "@/lib/base/limits";
 import type { Core } from "@/lib/core/core";
-import { commandOf, type SeenCall } from "./fingerprint";
+import { type SeenCall, substanceOf } from "./fingerprint";
 import { type ApprovalRequest, contextOf, placeOf } from "./record";
 import { startRelay } from "./relay";
 import { openRefs } from "./requests";
@@ -32,11 +32,8 @@ export class Arguments {
   }
 
   /** A keyed digest of what an approval binds, by which a daemon's copy is known to be the same call. */
-  digestOf({ event, input }: SeenCall): string {
-    const { tool, cwd, realPaths } = event;
-    const command = commandOf(event);
-    const local = command === undefined ? { input, cwd, realPaths } : { command, cwd };
-    return this.core.vault.digest(canonicalJson(tool === "mcp.call" ? { input } : local));
+  digestOf(call: SeenCall): string {
+    return this.core.vault.digest(canonicalJson(substanceOf(call)));
   }
 
   /** Keeps in memory, until the request ends, a call that the gateway saw and may not store. */

@@ -5,7 +5,7 @@ import type { Caveat } from "./model";
 import { announce, type NewRequest, type Opened, openOrJoin } from "./opening";
 import { poolOf } from "./pools";
 import { type ApprovalRequest, contextOf } from "./record";
-import { showCall, summaryOf } from "./shown";
+import { showCall } from "./shown";
 
 /** A gated call on its way to a person. */
 export interface Asking extends Gated, Fingerprint {
@@ -50,7 +50,7 @@ function newRequest({ core, args }: Desk, asking: Asking): NewRequest {
     },
     windowSeconds: gate.windowSeconds,
     useSeconds: gate.class === "lasting" ? undefined : gate.useSeconds,
-    shown: shown && { summary: summaryOf(shown), call: JSON.stringify(shown) },
+    shown,
     details: decisionEntry({ subject, event, decision, privacy }).details,
   };
 }

@@ -57,7 +57,7 @@ export async function describeRequest(core: Core, account: Account, ref: string)
 export async function viewCall({ core, args }: Desk, account: Account, ref: string): Promise<CallView> {
   const reader = await readerOf(core.db, account);
   const request = await visibleRequest(core.db, reader, ref);
-  if (request.kind !== "tool_call") throw new Refusal("NOT_FOUND", "This request is not about a tool call.");
+  if (request.kind !== "tool_call" && !contextOf(request).hasInput) return { state: "none" };
   if (request.endedAt || !maySeeArguments(reader, request)) {
     return { state: request.endedAt ? "ended" : "hidden", call: (await readKeptCalls(core, [ref])).get(ref) };
   }

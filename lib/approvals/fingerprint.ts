@@ -1,4 +1,4 @@
-import { canonicalJson } from "@/lib/base/json";
+import { canonicalJson, isObject, type JsonObject } from "@/lib/base/json";
 import type { Vault } from "@/lib/keys/vault";
 import { quoteArgv } from "@/lib/policy/shell/quote";
 import type { Gate, PolicyEvent } from "@/lib/policy/types";
@@ -40,16 +40,31 @@ export function freesArguments({ event, gates }: Pick<Gated, "event" | "gates">)
   return event.tool === "mcp.call" && gates.every(({ binding }) => binding === "tool");
 }
 
-function identityOf(gated: Gated): object {
-  const { tool, app, toolName, cwd, realPaths } = gated.event;
-  if (tool === "mcp.call") {
-    const input = freesArguments(gated) ? undefined : (gated.input ?? {});
-    return { tool, app, toolName, target: gated.appTarget, input };
-  }
-  const command = commandOf(gated.event);
-  if (command !== undefined) return { tool, command, cwd };
+/** The options with which a harness lets a command out of its sandbox. */
+const ESCAPES = ["dangerouslyDisableSandbox", "sandbox_permissions", "with_escalated_permissions"];
+
+/** A command's other options, such as a timeout, change neither what runs nor what it can reach. */
+export function escapesOf(input: unknown): JsonObject {
+  const given = isObject(input) ? input : {};
+  return Object.fromEntries(ESCAPES.filter((name) => given[name]).map((name) => [name, given[name]]));
+}
+
+/** Everything about a call that an approval binds and its page shows. */
+export function substanceOf({ event, input }: SeenCall): JsonObject {
+  const { tool, app, toolName, cwd, paths, realPaths } = event;
+  if (tool === "mcp.call") return { tool, app, toolName, input: input ?? {} };
+  const command = commandOf(event);
+  if (command !== undefined) return { tool, command, cwd, ...escapesOf(input) };
   // The same relative path, or the same link, can lead to another file the next time.
-  return { tool, toolName, input: gated.input, cwd, realPaths };
+  return { tool, toolName, input, cwd, paths, realPaths };
+}
+
+function identityOf(gated: Gated): JsonObject {
+  return {
+    ...substanceOf(gated),
+    target: gated.appTarget,
+    ...(freesArguments(gated) && { input: undefined }),
+  };
 }
 
 export function fingerprintOf(vault: Vault, gated: Gated): Fingerprint {

@@ -12,9 +12,11 @@ import type { Desk } from "./desk";
 import { anyDirectoryKeyOf, fingerprintOf, isGated } from "./fingerprint";
 import type { GatedCall } from "./gate";
 import { outcomeOf } from "./outcomes";
-import { type ApprovalRequest, isDue } from "./record";
+import { type ApprovalRequest, isDue, secondsAfter } from "./record";
 import { consume } from "./requests";
 
+/** A hook that lost an answer asks again at once. Later than this, the same id is another call. */
+const RESEND_SECONDS = 10;
 const AWAIT_TOOL = { app: "straza", toolName: "approval_await", granted: false };
 
 /** What a call needs by some config and standing: a request under one of these keys, or none. */
@@ -91,7 +93,7 @@ export class Hold {
       where: { OR: [{ liveKey: { in: keys } }, ...(attempt ? [{ consumedIn: attempt }] : [])] },
     });
     let now = await core.store.now();
-    const used = found.find(({ consumedAt, grantExpiresAt }) => consumedAt && now < (grantExpiresAt ?? now));
+    const used = found.find(({ consumedAt }) => consumedAt && now < secondsAfter(consumedAt, RESEND_SECONDS));
     if (used) return { effect: "allow", ref: used.id };
     const live = answeringRequest(found, now);
     if (live?.state === "pending") witness(this.desk, live, asking);

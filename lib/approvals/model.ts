@@ -35,6 +35,8 @@ export interface Context {
   facts?: readonly Fact[];
   /** A console page about what asked, such as a flow's execution. */
   href?: string;
+  /** A question has arguments to show, as a tool call always has. */
+  hasInput?: boolean;
   caveats?: readonly Caveat[];
   /** A keyed digest of the call exactly as it was first seen, to check a copy that a machine sends. */
   seen?: string;

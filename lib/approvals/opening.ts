@@ -12,6 +12,7 @@ import { lapse } from "./ending";
 import { ASKS_FOR, type Context, type Kind } from "./model";
 import { type Pool, route, seatsIn } from "./pools";
 import { type ApprovalRequest, entryAbout, isDue, placeOf, secondsAfter } from "./record";
+import { type ShownCall, summaryOf } from "./shown";
 
 export interface NewRequest {
   kind: Kind;
@@ -30,7 +31,7 @@ export interface NewRequest {
   /** An approval is usable until the window ends, when absent. */
   useSeconds?: number;
   /** Masked already. Kept sealed until the request ends. */
-  shown?: { summary: string; call: string };
+  shown?: ShownCall;
   /** For the audit record, which outlives the request. */
   details?: object;
 }
@@ -82,7 +83,7 @@ export async function openOrJoin(core: Core, tx: Tx, note: Note, wanted: NewRequ
       sponsor: requester.sponsor,
       pools: JSON.stringify(pools),
       context: JSON.stringify(wanted.context),
-      summary: shown && core.vault.seal(shown.summary, placeOf(id, "summary")),
+      summary: shown && core.vault.seal(summaryOf(shown), placeOf(id, "summary")),
       useSeconds: wanted.useSeconds,
       createdAt: now,
       expiresAt,
@@ -95,7 +96,7 @@ export async function openOrJoin(core: Core, tx: Tx, note: Note, wanted: NewRequ
   await tx.approvalSeat.createMany({ data: [...seats].map((seat) => ({ ref: id, seat })) });
   if (shown) {
     await tx.approvalCall.createMany({
-      data: { ref: id, sealed: core.vault.seal(shown.call, placeOf(id, "call")) },
+      data: { ref: id, sealed: core.vault.seal(JSON.stringify(shown), placeOf(id, "call")) },
     });
   }
   note({

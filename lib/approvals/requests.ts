@@ -1,5 +1,5 @@
 import type { Note } from "@/lib/audit/log";
-import { canonicalJson } from "@/lib/base/json";
+import { canonicalJson, type JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import { activeAccount } from "@/lib/identity/accounts";
 import { maskSecrets } from "@/lib/masking/mask";
@@ -8,6 +8,7 @@ import { end, OPEN } from "./ending";
 import type { Fact, Kind, Stage } from "./model";
 import { openOrJoin } from "./opening";
 import { type ApprovalRequest, contextOf, entryAbout, stageAt } from "./record";
+import { showCall } from "./shown";
 
 const WEEK_SECONDS = 7 * 86_400;
 
@@ -23,6 +24,8 @@ export interface Question {
   target: string;
   title: string;
   facts: readonly Fact[];
+  /** Arguments that the approval releases. Like a call's, they are kept sealed until the request ends. */
+  input?: JsonObject;
   /** A console page about what asks. */
   href?: string;
   /** Selectors. The editors, when empty. */
@@ -62,7 +65,7 @@ export function standingOf(request: ApprovalRequest, now: Date): Standing {
 
 /** Opens a request or joins the live one. It refuses when nobody could approve. Then call `announce`. */
 export async function ask(core: Core, tx: Tx, note: Note, question: Question): Promise<Standing> {
-  const { kind, user, session, source, target, href, payload, approvers, selfApproval } = question;
+  const { kind, user, session, source, target, href, input, payload, approvers, selfApproval } = question;
   const requester = await activeAccount(tx, user);
   const title = maskSecrets(question.title);
   const facts = question.facts.map(({ label, value }) => ({ label, value: maskSecrets(value) }));
@@ -70,7 +73,7 @@ export async function ask(core: Core, tx: Tx, note: Note, question: Question): P
     kind,
     class: "hold",
     key: core.vault.digest(canonicalJson([kind, question.key])),
-    digest: core.vault.digest(canonicalJson([kind, user, target, question.title, question.facts])),
+    digest: core.vault.digest(canonicalJson([kind, user, target, question.title, question.facts, input])),
     requester,
     origin: { source, session },
     about: { target },
@@ -85,7 +88,8 @@ export async function ask(core: Core, tx: Tx, note: Note, question: Question): P
         requirePasskey: false,
       },
     ],
-    context: { title, facts, href, payload },
+    context: { title, facts, href, payload, hasInput: input !== undefined },
+    shown: input && showCall({ event: { kind: "tool.pre" }, input }),
     windowSeconds: question.windowSeconds,
     useSeconds: question.useSeconds ?? WEEK_SECONDS,
     details: { title, facts },

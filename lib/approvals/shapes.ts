@@ -97,7 +97,7 @@ export type RequestDetail = z.infer<typeof requestDetailSchema>;
 
 export const callViewSchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("shown"), call: shownCallSchema }),
-  z.object({ state: z.literal("outOfReach") }),
+  z.object({ state: z.enum(["none", "outOfReach"]) }),
   z.object({
     state: z.enum(["ended", "hidden"]),
     call: shownCallSchema.optional().describe("What the audit keeps: the command, paths or URL."),

@@ -3,7 +3,8 @@ import { ExactNumber, isObject, type JsonObject, stringifyJson } from "@/lib/bas
 import { maskCommand } from "@/lib/masking/command";
 import { maskField, maskSecrets } from "@/lib/masking/mask";
 import { expandedNames } from "@/lib/masking/values";
-import { commandOf, type SeenCall } from "./fingerprint";
+import type { PolicyEvent } from "@/lib/policy/types";
+import { commandOf, escapesOf, type SeenCall } from "./fingerprint";
 
 const SUMMARY_LENGTH = 200;
 /** What MCP tools that run a shell line call that argument. */
@@ -83,27 +84,38 @@ function partsOf(mask: Mask, input: JsonObject, isFileTool: boolean): Part[] {
   });
 }
 
+function maskFor(input: unknown): Mask {
+  const expanded = expandedNames(stringifyJson(input));
+  return (name, value) =>
+    COMMAND_NAMES.has(name) ? maskCommand(value) : maskField(name, value, expanded.has(name));
+}
+
+/** Any value as indented JSON, with its secrets masked. */
+export const showJson = (value: unknown): string => maskedJson(maskFor(value), "", value);
+
+/** Shows what `substanceOf` binds and no more, so that nothing on the page can differ when the call runs. */
 export function showCall({ event, input }: SeenCall, reason?: string): ShownCall {
-  const { tool, cwd, paths = [], realPaths = [] } = event;
   const fields = isObject(input) ? input : input == null ? {} : { input };
   const command = commandOf(event);
-  const expanded = expandedNames(stringifyJson(fields));
-  const mask: Mask = (name, value) =>
-    COMMAND_NAMES.has(name) ? maskCommand(value) : maskField(name, value, expanded.has(name));
-  let parts: Part[];
-  let agentReason = reason;
-  if (command === undefined) parts = partsOf(mask, fields, tool === "file.edit" || tool === "file.write");
-  else {
-    const { command: _line, argv: _words, description, ...options } = fields;
-    parts = [{ type: "command", text: maskCommand(command) }, ...partsOf(mask, options, false)];
-    if (typeof description === "string") agentReason ??= description;
+  const { cwd, paths = [], realPaths = [] }: Partial<PolicyEvent> = event.tool === "mcp.call" ? {} : event;
+  const mask = maskFor(fields);
+  const directory = cwd && maskSecrets(cwd);
+  if (command !== undefined) {
+    const said = reason ?? fields.description;
+    return {
+      parts: [{ type: "command", text: maskCommand(command) }, ...partsOf(mask, escapesOf(fields), false)],
+      directory,
+      paths: [],
+      realPaths: [],
+      agentReason: typeof said === "string" ? maskSecrets(said) : undefined,
+    };
   }
   return {
-    parts,
-    directory: tool === "mcp.call" ? undefined : cwd && maskSecrets(cwd),
+    parts: partsOf(mask, fields, event.tool === "file.edit" || event.tool === "file.write"),
+    directory,
     paths: paths.map(maskSecrets),
     realPaths: realPaths.filter((path) => !paths.includes(path)).map(maskSecrets),
-    agentReason: agentReason && maskSecrets(agentReason),
+    agentReason: reason && maskSecrets(reason),
   };
 }
 

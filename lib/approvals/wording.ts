@@ -10,7 +10,7 @@ export const CAVEAT_TEXT: Record<Caveat, string> = {
     "Codex does not report where a command runs, so it may run outside the directory shown.",
 };
 
-export const ARGUMENTS_ABSENT: Record<Exclude<CallView["state"], "shown">, string> = {
+export const ARGUMENTS_ABSENT: Partial<Record<CallView["state"], string>> = {
   outOfReach:
     "The arguments stay with the machine or gateway that saw the call, which is out of reach. The request cannot be approved until it is back or the agent sends the call again.",
   ended: "Arguments are not kept once a request has ended.",

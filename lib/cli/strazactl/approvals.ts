@@ -31,8 +31,8 @@ function printPart(part: Part): void {
   else printBlock(part.type === "command" ? "Command" : "Patch", part.text);
 }
 
-function printRequest(request: RequestDetail, view?: CallView): void {
-  const call = view && "call" in view ? view.call : undefined;
+function printRequest(request: RequestDetail, view: CallView): void {
+  const call = "call" in view ? view.call : undefined;
   const fields = {
     Ref: request.ref,
     State: request.stage,
@@ -56,7 +56,7 @@ function printRequest(request: RequestDetail, view?: CallView): void {
   call?.parts.forEach(printPart);
   if (call?.agentReason) printBlock("The agent's own reason (unchecked)", call.agentReason);
   for (const caveat of request.caveats) print(`\n${CAVEAT_TEXT[caveat]}`);
-  if (view && view.state !== "shown") print(`\n${ARGUMENTS_ABSENT[view.state]}`);
+  if (view.state in ARGUMENTS_ABSENT) print(`\n${ARGUMENTS_ABSENT[view.state]}`);
 }
 
 export function addApprovalCommands(program: Command): void {
@@ -95,7 +95,7 @@ export function addApprovalCommands(program: Command): void {
     .action(async (ref: string, options: JsonOption, command: Command) => {
       const api = await connect(command);
       const request = await api.approvals.get({ ref });
-      const view = request.kind === "tool_call" ? await api.approvals.call({ ref }) : undefined;
+      const view = await api.approvals.call({ ref });
       if (options.json) printJson({ ...asJson(request), facts: request.facts, arguments: view });
       else printRequest(request, view);
     });

@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Inbox } from "@/components/approvals/inbox";
+
+export const metadata: Metadata = { title: "Approvals" };
+
+export default function ApprovalsPage(): ReactNode {
+  return <Inbox site="self-service" />;
+}
