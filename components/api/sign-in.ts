@@ -28,7 +28,7 @@ export async function signInWithPassword(name: string, password: string): Promis
 
 /** Leaves for the identity provider. With `fresh`, the provider is asked not to rely on its own session. */
 export function signInWithProvider(destination: string, fresh: boolean): Promise<void> {
-  return signIn("oidc", { redirectTo: destination }, fresh ? { prompt: "login" } : undefined);
+  return signIn("oidc", { redirectTo: destination }, fresh ? { prompt: "login", max_age: "0" } : undefined);
 }
 
 export async function signOut(): Promise<void> {

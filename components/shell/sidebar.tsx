@@ -1,9 +1,25 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { Badge } from "@/components/ui/badge";
 import { type ConsoleRoute, routeOf } from "./routes";
+
+/** How many requests wait for this person. */
+function WaitingCount(): ReactNode {
+  const { data } = useQuery(api.approvals.list.queryOptions({ input: { scope: "waiting" } }));
+  if (!data?.items.length) return null;
+  return (
+    <Badge tone="warning" className="ml-auto tabular-nums">
+      {data.items.length}
+      {data.nextCursor && "+"}
+      <span className="sr-only"> waiting for you</span>
+    </Badge>
+  );
+}
 
 interface SidebarProps {
   routes: readonly ConsoleRoute[];
@@ -31,6 +47,7 @@ export function Sidebar({ routes, onNavigate }: SidebarProps): ReactNode {
               >
                 <route.icon />
                 {route.label}
+                {route.href === "/console/approvals" && <WaitingCount />}
               </Link>
             ))}
         </div>

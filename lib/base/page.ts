@@ -7,7 +7,11 @@ export interface Page<Item> {
 }
 
 export const pageInput = z.object({
-  cursor: z.string().max(300).optional().describe("The `nextCursor` of the page before."),
+  cursor: z
+    .string()
+    .regex(/^[^\0]{0,300}$/, "use the nextCursor of a page")
+    .optional()
+    .describe("The `nextCursor` of the page before."),
   limit: z.int().min(1).max(1000).default(50),
 });
 

@@ -16,7 +16,7 @@ export interface BrowserSignIn {
   oidc: SignInSettings["oidc"];
   admit(claims: JsonObject): Promise<Admission>;
   logFailure(error: Error): void;
-  start(user: string): Promise<MintedToken>;
+  start(user: string, provedAt?: Date): Promise<MintedToken>;
 }
 
 export function browserSignIn(core: Core): BrowserSignIn {
@@ -27,6 +27,6 @@ export function browserSignIn(core: Core): BrowserSignIn {
     oidc: core.settings.signIn.oidc,
     admit: (claims) => admitFromProvider(core, claims),
     logFailure: (err) => core.log.error({ err }, "A sign-in failed"),
-    start: (user) => startLogin(core, { kind: "browser", user }),
+    start: (user, createdAt) => startLogin(core, { kind: "browser", user, createdAt }),
   };
 }

@@ -4,6 +4,7 @@ import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { isRefusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
+import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { BrowserSignIn } from "./browser-sign-in";
 
 /** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
@@ -13,7 +14,13 @@ class SignInRefused extends CredentialsSignin {
   }
 }
 
-function oidcProvider({ issuer, clientId, clientSecret, scope }: BrowserSignIn["oidc"]): Provider {
+function oidcProvider({
+  issuer,
+  clientId,
+  clientSecret,
+  scope,
+  maxAgeDays,
+}: BrowserSignIn["oidc"]): Provider {
   return {
     id: "oidc",
     name: "OpenID Connect",
@@ -22,7 +29,8 @@ function oidcProvider({ issuer, clientId, clientSecret, scope }: BrowserSignIn["
     clientId,
     clientSecret,
     client: clientSecret ? undefined : { token_endpoint_auth_method: "none" },
-    authorization: { params: { scope } },
+    // With max_age, the provider must say when the person last proved who they are.
+    authorization: { params: { scope, max_age: Math.ceil(maxAgeDays * DAY_SECONDS) } },
     checks: ["pkce", "state", "nonce"],
     // Asks the userinfo endpoint too: some providers put groups only there, and others only in the ID token.
     idToken: false,
@@ -32,6 +40,13 @@ function oidcProvider({ issuer, clientId, clientSecret, scope }: BrowserSignIn["
 /** The claims of an ID token that next-auth has already validated. */
 function claimsOf(idToken = ""): JsonObject {
   return JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString());
+}
+
+/** A provider can wave a browser through on a session of its own, which proves nothing about now. */
+function provedAt({ oidc }: BrowserSignIn, idToken: string): Date {
+  const seconds = claimsOf(idToken).auth_time;
+  if (typeof seconds === "number") return new Date(Math.min(seconds * 1000, Date.now()));
+  return oidc.requireAuthTime ? new Date(0) : new Date();
 }
 
 function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void): NextAuthConfig {
@@ -63,9 +78,12 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
         user.name = admission.name;
         return true;
       },
-      async jwt({ token, user }) {
+      async jwt({ token, user, account }) {
         if (!user?.name) return token;
-        const login = await signIn.start(user.name);
+        const login = await signIn.start(
+          user.name,
+          account?.id_token ? provedAt(signIn, account.id_token) : undefined,
+        );
         onSignedIn(login.secret);
         return { sub: login.id };
       },

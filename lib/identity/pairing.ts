@@ -6,13 +6,13 @@ import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { activeAccount } from "./accounts";
 import { startLogin } from "./logins";
-import { createToken } from "./tokens";
+import { createToken, tokenLabel } from "./tokens";
 
 /** A command shows a code, a signed-in person confirms it in the browser, and the command gets a token. */
 export const pairingRequest = z.object({
   purpose: z.enum(["enroll", "login", "confirmation"]),
   /** The command's own words for the machine or the act. Nothing vouches for them. */
-  label: z.string().max(200),
+  label: tokenLabel,
   limited: z.boolean().default(false),
 });
 export type PairingRequest = z.infer<typeof pairingRequest>;
@@ -31,12 +31,14 @@ export async function startPairing(
   request: PairingRequest,
 ): Promise<{ code: string; secret: string; url: string }> {
   await core.db.pairing.deleteMany({ where: { NOT: open() } });
-  if ((await core.db.pairing.count()) >= MOST_OPEN) {
-    throw new Refusal(
-      "TOO_MANY_REQUESTS",
-      `${MOST_OPEN} codes are waiting already. Try again in a few minutes.`,
-    );
-  }
+  // Anyone can ask for a code. Refusing past a limit would let one burst shut everybody out for minutes.
+  const surplus = await core.db.pairing.findMany({
+    where: { user: null },
+    select: { code: true },
+    orderBy: { expiresAt: "desc" },
+    skip: MOST_OPEN - 1,
+  });
+  await core.db.pairing.deleteMany({ where: { code: { in: surplus.map(({ code }) => code) } } });
   const code = "XXXX-XXXX".replaceAll("X", () => ALPHABET.charAt(randomInt(ALPHABET.length)));
   const secret = randomSecret();
   const expiresAt = new Date(Date.now() + LIFETIME_MS);

@@ -80,6 +80,17 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect((await apiClient(server.url, tokens[0]).auth.me()).name).toBe("admin");
   });
 
+  test("a code that was confirmed before a password changed yields nothing after it", async () => {
+    await server.addUser({ name: "phished" });
+    const { code, secret } = await stranger.pairings.start({ purpose: "login", label: "laptop" });
+    await confirmPairing(server.core, { user: "phished", source: "console" }, code);
+    await server.admin.users.change({ name: "phished", password });
+    await expect(stranger.pairings.collect({ secret })).rejects.toThrow("unknown, used or expired");
+    await expect(stranger.pairings.start({ purpose: "login", label: "\0" })).rejects.toThrow(
+      "control characters",
+    );
+  });
+
   test("a person enrols a machine for their own agent, and for nobody else", async () => {
     await server.addUser({ name: "owner" });
     await server.admin.users.create({ name: "owned", type: "agent", sponsor: "owner" });

@@ -39,6 +39,11 @@ export const ISSUED_KINDS = ["enroll", "gateway", "agent", "api"] as const;
 /** The kinds that stand for a person having proved who they are. */
 export const SIGN_IN_KINDS = ["browser", "login", "confirmation"] as const;
 
+export const tokenLabel = z
+  .string()
+  .max(200)
+  .regex(/^\P{Cc}*$/u, "use no control characters");
+
 export const tokenSchema = z.object({
   id: z.string(),
   kind: z.string(),
@@ -56,6 +61,8 @@ export interface NewToken {
   label?: string;
   seconds?: number;
   limited?: boolean;
+  /** For a sign-in: when the person proved who they are, if that was not just now. */
+  createdAt?: Date;
 }
 
 export interface MintedToken extends Row.Token {

@@ -131,6 +131,7 @@ export async function updateUser(
   if (passwordChanged || disabled || unlink) {
     const signIns = { user: name, kind: { in: [...SIGN_IN_KINDS] }, revokedAt: null };
     await tx.token.updateMany({ where: signIns, data: { revokedAt: new Date() } });
+    await tx.pairing.deleteMany({ where: { OR: [{ user: name }, { confirmedBy: name }] } });
     await tx.signInFailure.deleteMany({ where: { name } });
   }
   const account = await getAccount(tx, name);

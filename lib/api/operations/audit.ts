@@ -4,6 +4,7 @@ import { pageOf } from "@/lib/base/page";
 import { DOWNLOAD_FORMATS, downloadAudit } from "@/lib/reports/audit-download";
 import { auditRecord, auditRow, getAuditRecord, toAuditRow } from "@/lib/reports/audit-records";
 import { auditFilter, auditQuery, searchAudit } from "@/lib/reports/audit-search";
+import { filterText } from "@/lib/reports/sql";
 import { reads } from "../operation";
 
 const CONTENT_TYPES = { csv: "text/csv; charset=utf-8", json: "application/json" };
@@ -25,7 +26,7 @@ export const audit = {
 
   get: reads("viewer")
     .route({ method: "GET", path: "/audit/records/{id}", summary: "One record, with its details" })
-    .input(z.object({ id: z.string() }))
+    .input(z.object({ id: filterText.unwrap() }))
     .output(auditRecord)
     .handler(({ context, input }) => getAuditRecord(context.core, input.id)),
 

@@ -14,10 +14,14 @@ import { changeOwnPassword } from "@/lib/identity/password-changes";
 import { newPassword } from "@/lib/identity/passwords";
 import { completeSetup } from "@/lib/identity/setup";
 import { checkPassword } from "@/lib/identity/sign-in";
-import { revokeToken } from "@/lib/identity/tokens";
+import { revokeToken, tokenLabel } from "@/lib/identity/tokens";
 import { acts, anyone, reads } from "../operation";
 
-const code = z.string().trim().toUpperCase();
+const code = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^[A-Z]{4}-[A-Z]{4}$/, "write it as the terminal shows it, such as BCDF-GHJK");
 
 export const auth = {
   me: reads("member")
@@ -49,7 +53,7 @@ export const auth = {
         name: z.string(),
         password: z.string().max(1024),
         kind: z.enum(["login", "confirmation"]).default("login"),
-        label: z.string().max(200).optional(),
+        label: tokenLabel.optional(),
         limited: z.boolean().default(false),
       }),
     )

@@ -7,6 +7,7 @@ import {
   listTokens,
   revokeToken,
   tokenFilter,
+  tokenLabel,
   tokenSchema,
 } from "@/lib/identity/tokens";
 import { acts, reads } from "../operation";
@@ -26,7 +27,7 @@ export const tokens = {
       z.object({
         user: userName,
         kind: z.enum(ISSUED_KINDS),
-        label: z.string().max(200).optional(),
+        label: tokenLabel.optional(),
         seconds: z.number().positive().max(YEAR_SECONDS, "a token lasts a year at most").optional(),
       }),
     )
@@ -35,6 +36,6 @@ export const tokens = {
 
   revoke: acts("admin")
     .route({ method: "DELETE", path: "/tokens/{id}", summary: "Revoke a token" })
-    .input(z.object({ id: z.string() }))
+    .input(z.object({ id: z.guid() }))
     .handler(({ context: { core, caller }, input }) => revokeToken(core, caller.actor, input.id)),
 };

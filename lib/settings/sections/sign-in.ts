@@ -19,6 +19,10 @@ const oidcSettings = z.strictObject({
   adminGroups: z.array(z.string()).default([]).describe("Groups whose members are admins."),
   editorGroups: z.array(z.string()).default([]).describe("Groups whose members are editors."),
   viewerGroups: z.array(z.string()).default([]).describe("Groups whose members are viewers."),
+  requireAuthTime: z
+    .boolean()
+    .default(true)
+    .describe("A sign-in is fresh enough to add a device only by the ID token's auth_time."),
   maxAgeDays: z
     .number()
     .positive()
