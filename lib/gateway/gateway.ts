@@ -5,7 +5,7 @@ import type { Core } from "@/lib/core/core";
 import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
 import { callAsUser, type UserCall, type UserCallResult } from "./calls/as-user";
 import { RateLimiter } from "./calls/rate-limit";
-import { acceptOffered, checkUnreached } from "./catalog/review";
+import { acceptOffered, checkUnreached, RESTART, retireApp } from "./catalog/review";
 import { Catalogs } from "./catalog/store";
 import type { Parts } from "./parts";
 import { Changes } from "./serve/changes";
@@ -29,7 +29,12 @@ export interface Gateway {
 }
 
 /** Keeps clients and running servers in step with what is published and accepted. */
-function followChanges({ core, catalogs, pool, monitor, clients }: Parts, changes: Changes): void {
+function followChanges(parts: Parts, changes: Changes): void {
+  const { core, catalogs, pool, monitor, clients } = parts;
+  core.bus.subscribe(
+    "relay",
+    (notice) => notice?.startsWith(RESTART) && retireApp(parts, notice.slice(RESTART.length)),
+  );
   core.live.onChange((state, previous) => {
     changes.review(state.identity !== previous.identity);
     for (const app of previous.config.documents.App.keys()) {

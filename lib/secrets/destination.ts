@@ -4,6 +4,8 @@ import { type App, referencesIn } from "@/lib/documents/kinds/app";
 import type { ModelProvider } from "@/lib/documents/kinds/model-provider";
 import type { Config } from "@/lib/live/config";
 
+import type { Row } from "@/lib/store/types";
+
 /** Where a secret is sent. */
 export interface Destination {
   /** `App/<name>` or `ModelProvider/<name>`. */
@@ -21,6 +23,11 @@ export function destinationOf(document: Holder): Destination {
       ? [document.spec.command, document.spec.args, document.spec.env, document.spec.cwd]
       : document.spec.url;
   return { holder: `${document.kind}/${document.metadata.name}`, digest: sha256(canonicalJson(where)) };
+}
+
+/** Whether a secret is this destination's, or will be when it first asks. */
+export function serves(secret: Row.Secret | null | undefined, { holder, digest }: Destination): boolean {
+  return !!secret && (secret.holder ?? holder) === holder && (secret.destination ?? digest) === digest;
 }
 
 function sharedSecretsOf(document: Holder): string[] {

@@ -5,7 +5,7 @@ import { SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { App } from "@/lib/documents/kinds/app";
 import type { LiveState } from "@/lib/live/live";
-import { type Destination, destinationOf } from "./destination";
+import { type Destination, destinationOf, serves } from "./destination";
 
 export const placeOfSecret = (name: string): string => `Secret/${name}`;
 
@@ -28,11 +28,11 @@ async function cached(core: Core, key: string, read: () => Promise<string>): Pro
   return value;
 }
 
-/** A secret that was set before its document was published goes to the first that asks for it. */
+/** A secret that was set before its document was published goes to the one it was set for, or the first to ask. */
 async function claim(core: Core, name: string, { holder, digest }: Destination): Promise<void> {
   await core.audit.transaction(async (tx, note) => {
     const { count } = await tx.secret.updateMany({
-      where: { name, holder: null },
+      where: { name, destination: null, OR: [{ holder: null }, { holder }] },
       data: { holder, destination: digest },
     });
     if (count > 0) note({ ...SYSTEM, kind: "secret.bound", target: name, details: { holder } });
@@ -46,10 +46,10 @@ export function readSecret(core: Core, name: string, destination: Destination): 
   return cached(core, `${name} ${holder} ${digest}`, async function read(): Promise<string> {
     const row = await core.db.secret.findUnique({ where: { name } });
     if (!row) throw new Refusal("CONFLICT", missingSecret(name, holder));
-    if (row.holder === null) return claim(core, name, destination).then(read);
-    if (row.holder !== holder || row.destination !== digest) {
-      throw new Refusal("CONFLICT", withheldSecret(name, holder, row.holder));
+    if (!serves(row, destination)) {
+      throw new Refusal("CONFLICT", withheldSecret(name, holder, row.holder ?? holder));
     }
+    if (row.destination === null) return claim(core, name, destination).then(read);
     return core.vault.open(row.sealed, placeOfSecret(name));
   });
 }

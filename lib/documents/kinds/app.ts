@@ -90,3 +90,8 @@ const spec = fields
 
 export const appSchema = envelope("App", spec, appName);
 export type App = z.output<typeof appSchema>;
+
+/** An App's command line or URL as it was published, with its secrets unfilled. */
+export function targetOf({ spec }: App): string {
+  return spec.url ?? [spec.command, ...spec.args].join(" ");
+}

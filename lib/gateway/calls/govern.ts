@@ -1,7 +1,7 @@
 import { couldNotAudit } from "@/lib/answers/gateway";
 import { newId } from "@/lib/base/id";
 import { canonicalJson, type JsonObject } from "@/lib/base/json";
-import { BUILT_IN_APP } from "@/lib/documents/kinds/app";
+import { BUILT_IN_APP, targetOf } from "@/lib/documents/kinds/app";
 import type { Config } from "@/lib/live/config";
 import { decide } from "@/lib/policy/decide";
 import type { Decision, PolicyEvent, Subject } from "@/lib/policy/types";
@@ -11,7 +11,7 @@ import { grantsTool } from "../catalog/access";
 import { findTool } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
 import { ALL_ABILITIES } from "../profile";
-import { targetOf } from "../upstream/launch";
+
 import { type Ending, passingRefusal, type ToolCall } from "./tool-call";
 
 /** Why the gateway refused a call that policy alone might have allowed. */

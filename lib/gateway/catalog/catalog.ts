@@ -14,6 +14,8 @@ export interface Definition {
 export interface Catalog {
   /** Its instructions reach a model just as a description does, so it is pinned along with the tools. */
   readonly greeting?: Greeting;
+  /** The digest of the command or URL whose tools were accepted by publishing it. */
+  readonly destination?: string;
   readonly definitions: Readonly<Record<string, Omit<Definition, "digest">>>;
   /** The digests that an admin accepted. */
   readonly accepted: readonly string[];

@@ -1,10 +1,14 @@
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { type Actor, SYSTEM } from "@/lib/core/change";
 import { type App, needsUserSecret } from "@/lib/documents/kinds/app";
+import { destinationOf } from "@/lib/secrets/destination";
 import type { Parts } from "../parts";
 import { heldBack, type Sighting, surveyed, wasReached, withAccepted } from "./catalog";
 import { heldEntry } from "./store";
 import { survey } from "./survey";
+
+/** Begins the notice that has every replica restart an App. */
+export const RESTART = "restart ";
 
 export async function publishedApp({ core }: Parts, name: string): Promise<App> {
   const app = (await core.live.current()).config.documents.App.get(name);
@@ -15,6 +19,13 @@ export async function publishedApp({ core }: Parts, name: string): Promise<App> 
 /** Ends an App's processes and sessions once their calls are answered. The next call starts new ones. */
 export async function retireApp({ pool }: Parts, name: string): Promise<void> {
   await Promise.all(pool.of(name).map((upstream) => pool.retire(upstream)));
+}
+
+/** Does the same on every replica. */
+export async function restartApp(parts: Parts, actor: Actor, name: string): Promise<void> {
+  await publishedApp(parts, name);
+  await parts.core.audit.record({ ...actor, kind: "app.restarted", target: name });
+  parts.core.bus.publish("relay", `${RESTART}${name}`);
 }
 
 async function look(parts: Parts, app: App, user?: string): Promise<Sighting[]> {
@@ -33,12 +44,26 @@ async function look(parts: Parts, app: App, user?: string): Promise<Sighting[]> 
 
 /** Accepts all that an App offers now. Throws a refusal if it cannot be reached. */
 export async function acceptOffered(parts: Parts, name: string): Promise<void> {
-  const catalog = surveyed(await look(parts, await publishedApp(parts, name)));
+  const app = await publishedApp(parts, name);
+  const catalog = { ...surveyed(await look(parts, app)), destination: destinationOf(app).digest };
   const details = { tools: catalog.accepted.length, because: "published" };
   await parts.catalogs.update(name, () => ({
     catalog,
     entry: { ...SYSTEM, kind: "tools.accepted", target: name, details },
   }));
+}
+
+/** Whether the App's tools could not be read when it was published with its present command or URL. */
+export async function awaitsFirstAcceptance(parts: Parts, name: string): Promise<boolean> {
+  return parts.catalogs.of(name).destination !== destinationOf(await publishedApp(parts, name)).digest;
+}
+
+/** A server that lists nothing without a credential is first read with a user's. What it offers is held back. */
+export function checkIfUnreached(parts: Parts, name: string, user: string): void {
+  void parts.core.jobs.run("first reading", async () => {
+    // A failure shows in the App's health.
+    if (await awaitsFirstAcceptance(parts, name)) await checkApp(parts, name, user).catch(() => {});
+  });
 }
 
 /** Reads an App's tools afresh, and holds back what is new. `user` lends their own secrets. */

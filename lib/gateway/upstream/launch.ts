@@ -16,11 +16,6 @@ export interface Launch {
 /** Stands in for a user's secret while tools are only being listed, which most servers do for anyone. */
 const NO_SECRET = "countersign-placeholder";
 
-/** An App's command line or URL as it was published. */
-export function targetOf({ spec }: App): string {
-  return spec.url ?? [spec.command, ...spec.args].join(" ");
-}
-
 const mapValues = (record: Record<string, string>, map: (value: string) => string): Record<string, string> =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 

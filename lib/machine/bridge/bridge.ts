@@ -1,0 +1,201 @@
+import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gatewayBrokeOff, gatewayUnreachable } from "@/lib/answers/gateway";
+import { isRefusal, messageOf, Refusal } from "@/lib/base/errors";
+import { readText } from "@/lib/base/http";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { readMessages } from "@/lib/protocol/mcp/events";
+import { routingHeaders } from "@/lib/protocol/mcp/headers";
+import { failure, notificationText, RPC_ERROR, responseText, result } from "@/lib/protocol/mcp/jsonrpc";
+import { rawMembers } from "@/lib/protocol/mcp/raw";
+import { META } from "@/lib/protocol/mcp/revisions";
+import { type Exchange, exchange, NoResponse } from "./http";
+
+/** Where the gateway is, and a token for it. `fresh` is asked for after one was turned down. */
+export type Credentials = (fresh: boolean) => Promise<{ server: string; token: string }>;
+
+/** What the bridge reads of a client's message. The text is sent on as it came, and judged by the gateway. */
+interface Outbound {
+  line: string;
+  /** JSON text. Set for a request. */
+  id?: string;
+  method: string;
+  params: JsonObject;
+  /** The revision that a stateless request claims. */
+  version?: string;
+}
+
+interface Running {
+  method: string;
+  stateless: boolean;
+  cancelled?: boolean;
+  stop?: () => void;
+}
+
+const RECONNECT_MS = 1000;
+
+function outboundOf(line: string): Outbound {
+  try {
+    const { method, params: given } = JSON.parse(line);
+    const params = isObject(given) ? given : {};
+    const version = isObject(params._meta) ? params._meta[META.version] : undefined;
+    if (typeof method !== "string") return { line, method: "", params };
+    const id = rawMembers(line)?.get("id");
+    return {
+      line,
+      id,
+      method,
+      params,
+      version: typeof version === "string" ? encodeURI(version) : undefined,
+    };
+  } catch {
+    return { line, method: "", params: {} };
+  }
+}
+
+/** Carries a stdio client's messages to the gateway, and the gateway's back. */
+export class Bridge {
+  readonly #running = new Map<string, Running>();
+  readonly #unfinished = new Set<Promise<unknown>>();
+  #session: Record<string, string> = {};
+  /** A client may send all of its messages at once, and they need the session. */
+  #initialized?: Promise<void>;
+  #stopListening?: () => void;
+  #ended = false;
+
+  constructor(
+    private readonly credentials: Credentials,
+    private readonly path: string,
+    private readonly write: (line: string) => void,
+  ) {}
+
+  receive(line: string): void {
+    const message = outboundOf(line);
+    const running: Running = { method: message.method, stateless: message.version !== undefined };
+    if (message.id) this.#running.set(message.id, running);
+    const work = Promise.resolve(this.#initialized)
+      .then(() => this.#carry(message, running))
+      .finally(() => {
+        this.#unfinished.delete(work);
+        if (message.id && this.#running.get(message.id) === running) this.#running.delete(message.id);
+      });
+    this.#unfinished.add(work);
+    if (message.method === "initialize") this.#initialized = work;
+  }
+
+  /** The client has no more to say. Resolves when its requests are answered. */
+  async end(): Promise<void> {
+    this.#ended = true;
+    this.#stopListening?.();
+    for (const running of this.#running.values())
+      if (running.method === "subscriptions/listen") cancel(running);
+    await Promise.all(this.#unfinished);
+  }
+
+  async #carry(message: Outbound, running: Running): Promise<void> {
+    const { line, id, method, params, version } = message;
+    const cancelled = method === "notifications/cancelled" ? this.#running.get(cancelledId(line)) : undefined;
+    if (cancelled) cancel(cancelled);
+    // For a stateless request, closing its response was the cancellation.
+    if (running.cancelled || cancelled?.stateless) return;
+
+    let answered = false;
+    const refuse = (reason: string): void => {
+      if (id && !answered && !running.cancelled) this.write(refusalText(message, id, reason));
+    };
+    try {
+      const headers = version
+        ? { "mcp-protocol-version": version, ...routingHeaders(method, params) }
+        : this.#session;
+      const onStart = (stop: () => void): void => {
+        running.stop = stop;
+        if (running.cancelled) stop();
+      };
+      const response = await this.#send({ method: "POST", headers, body: line, onStart });
+      if ((response.statusCode ?? 0) >= 300) return await this.#passRefusal(message, response);
+      await readMessages(response, response.headers["content-type"], (json) => {
+        answered ||= !rawMembers(json)?.has("method");
+        if (method === "initialize") this.#openSession(response, json);
+        this.write(json);
+      });
+      if (method === "notifications/initialized" && !this.#stopListening) void this.#listen();
+      refuse(gatewayBrokeOff());
+    } catch (error) {
+      refuse(isRefusal(error) ? error.message : gatewayBrokeOff());
+    }
+  }
+
+  /** A request that was turned down for its token did not run, so it may be sent again. */
+  async #send(given: Exchange, fresh = false): Promise<IncomingMessage> {
+    const { server, token } = await this.credentials(fresh);
+    const headers = {
+      ...given.headers,
+      authorization: `Bearer ${token}`,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    };
+    const response = await exchange(new URL(this.path, server), { ...given, headers }).catch((error) => {
+      if (error instanceof NoResponse && error.sent) throw error;
+      throw new Refusal("SERVICE_UNAVAILABLE", gatewayUnreachable(server, messageOf(error)));
+    });
+    if (response.statusCode !== 401 || fresh) return response;
+    response.resume();
+    return this.#send(given, true);
+  }
+
+  /** The gateway cannot name a request that it did not read, and a client waits for the id that it used. */
+  async #passRefusal(message: Outbound, response: IncomingMessage): Promise<void> {
+    const { statusCode = 0 } = response;
+    const members = rawMembers(await readText(response));
+    const error = members?.get("error");
+    const said = (rawMembers(error ?? "") ?? members)?.get("message");
+    const { id = message.method === "" ? "null" : undefined } = message;
+    if (id === undefined) return;
+    if (error && statusCode !== 401 && statusCode !== 403)
+      this.write(responseText(id, { kind: "error", json: error }));
+    else if (said?.startsWith('"')) this.write(refusalText(message, id, JSON.parse(said)));
+    else this.write(refusalText(message, id, gatewayBrokeOff()));
+  }
+
+  #openSession({ headers }: IncomingMessage, json: string): void {
+    const version = JSON.parse(json).result?.protocolVersion;
+    if (version)
+      this.#session = {
+        "mcp-session-id": String(headers["mcp-session-id"]),
+        "mcp-protocol-version": version,
+      };
+  }
+
+  async #listen(): Promise<void> {
+    const onStart = (stop: () => void): void => {
+      this.#stopListening = stop;
+    };
+    for (let first = true; !this.#ended; first = false) {
+      const response = await this.#send({ method: "GET", headers: this.#session, onStart }).catch(() => {});
+      if (response?.statusCode === 200) {
+        // Whatever changed while there was no stream was missed.
+        if (!first) this.write(notificationText("notifications/tools/list_changed"));
+        await readMessages(response, response.headers["content-type"], this.write).catch(() => {});
+      } else response?.resume();
+      await sleep(RECONNECT_MS * (response?.statusCode === 200 ? 1 : 5), undefined, { ref: false });
+    }
+  }
+}
+
+const cancelledId = (line: string): string =>
+  rawMembers(rawMembers(line)?.get("params") ?? "")?.get("requestId") ?? "";
+
+function cancel(running: Running): void {
+  running.cancelled = true;
+  running.stop?.();
+}
+
+/** A model reads a tool error, while a JSON-RPC error may never reach it. */
+function refusalText({ method, version }: Outbound, id: string, reason: string): string {
+  const toolError = {
+    content: [{ type: "text", text: reason }],
+    isError: true,
+    resultType: version && "complete",
+  };
+  return responseText(id, method === "tools/call" ? result(toolError) : failure(RPC_ERROR.internal, reason));
+}
