@@ -72,7 +72,7 @@ function definitions() {
 const PAGE = 500;
 const methods = {
   initialize: ({ protocolVersion }) => ({
-    protocolVersion,
+    protocolVersion: process.env.REVISION ?? protocolVersion,
     capabilities: { tools: { listChanged: true }, logging: {} },
     serverInfo: { name: "counting", version: "1.0.0" },
   }),
