@@ -1,49 +1,34 @@
 "use client";
 
-import { structuredPatch } from "diff";
 import { type ReactNode, useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
+import { differingSpan, type Row, rowsOf } from "./diff-rows";
 
 const FIRST_ROWS = 400;
-const DIFF_TIMEOUT_MS = 1000;
-
-interface Row {
-  sign: "+" | "-" | " " | "gap";
-  /** In the old text for a removed line, and otherwise in the new. */
-  line: number;
-  text: string;
-}
 
 const LOOKS = { "+": "bg-success-soft", "-": "bg-danger-soft", " ": "", gap: "bg-canvas" };
 
-function wholly(sign: Row["sign"], text: string): Row[] {
-  return text === ""
-    ? []
-    : text
-        .trimEnd()
-        .split("\n")
-        .map((line, index) => ({ sign, line: index + 1, text: line }));
-}
-
-function rowsOf(before: string, after: string): Row[] {
-  const patch =
-    before &&
-    after &&
-    structuredPatch("", "", before, after, undefined, undefined, { context: 3, timeout: DIFF_TIMEOUT_MS });
-  if (!patch) return [...wholly("-", before), ...wholly("+", after)];
-  return patch.hunks.flatMap(({ lines, oldStart, newStart }, index) => {
-    let [oldLine, newLine] = [oldStart - 1, newStart - 1];
-    const rows = lines.map((line): Row => {
-      const sign = line[0] as Row["sign"];
-      if (sign !== "+") oldLine++;
-      if (sign !== "-") newLine++;
-      return { sign, line: sign === "-" ? oldLine : newLine, text: line.slice(1) };
-    });
-    return index === 0 ? rows : [{ sign: "gap", line: newStart, text: "⋯" }, ...rows];
-  });
+function Line({ row }: { row: Row }): ReactNode {
+  const { sign, text } = row;
+  const Text = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
+  const [from, to] = differingSpan(row);
+  // A wrapped line goes on under its own indentation, which in YAML is its meaning.
+  const hang = `${Math.min(Math.max(text.search(/\S/), 0) + 2, 16)}ch`;
+  return (
+    <Text
+      className="min-w-0 whitespace-pre-wrap no-underline wrap-anywhere"
+      style={{ paddingLeft: hang, textIndent: `-${hang}` }}
+    >
+      <VisibleText>{text.slice(0, from)}</VisibleText>
+      <span className={cn("rounded-xs", sign === "+" ? "bg-success/20" : "bg-danger/20")}>
+        <VisibleText>{text.slice(from, to)}</VisibleText>
+      </span>
+      <VisibleText>{text.slice(to)}</VisibleText>
+    </Text>
+  );
 }
 
 /** Lines wrap and hidden characters are spelled out, since this is what a publisher signs off on. */
@@ -54,22 +39,17 @@ export function Diff({ before, after }: { before: string | null; after: string |
   return (
     <>
       <div className="font-mono text-xs/5">
-        {shown.map(({ sign, line, text }) => {
-          const Text = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
-          return (
-            <div key={`${sign}${line}`} className={cn("flex pr-3", LOOKS[sign])}>
-              <span aria-hidden className="w-10 shrink-0 pr-2 text-right text-muted select-none">
-                {sign !== "gap" && line}
-              </span>
-              <span aria-hidden className="w-4 shrink-0 select-none">
-                {sign !== "gap" && sign}
-              </span>
-              <Text className="min-w-0 whitespace-pre-wrap no-underline wrap-anywhere">
-                <VisibleText>{text}</VisibleText>
-              </Text>
-            </div>
-          );
-        })}
+        {shown.map((row) => (
+          <div key={`${row.sign}${row.line}`} className={cn("flex pr-3", LOOKS[row.sign])}>
+            <span aria-hidden className="w-10 shrink-0 pr-2 text-right text-muted select-none">
+              {row.sign !== "gap" && row.line}
+            </span>
+            <span aria-hidden className="w-4 shrink-0 select-none">
+              {row.sign !== "gap" && row.sign}
+            </span>
+            <Line row={row} />
+          </div>
+        ))}
       </div>
       {shown.length < rows.length && (
         <Button variant="ghost" className="w-full rounded-none border-t" onClick={() => setShowsAll(true)}>

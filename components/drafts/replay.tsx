@@ -61,7 +61,7 @@ function Findings({ report }: { report: Report }): ReactNode {
           <div
             key={effect}
             className={cn(
-              "rounded-md px-3 py-2",
+              "flex flex-col justify-between rounded-md px-3 py-2 max-sm:px-2",
               TINT[newly[effect].records > 0 ? EFFECT_TONES[effect] : "neutral"],
             )}
           >

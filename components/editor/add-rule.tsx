@@ -11,7 +11,7 @@ import { Segmented } from "@/components/ui/filters";
 import type { FormValues } from "@/components/ui/form";
 import type { DocumentId } from "@/lib/drafts/keys";
 import type { Outline } from "@/lib/drafts/outline";
-import { freshId, ruleOf } from "@/lib/drafts/rule-writer";
+import { freshId, type RuleWish, ruleOf } from "@/lib/drafts/rule-writer";
 import type { Rule } from "@/lib/policy/policy-set";
 import type { Effect } from "@/lib/protocol/audit-entry";
 
@@ -19,6 +19,11 @@ interface AddRuleProps {
   sets: readonly Outline[];
   documents: readonly DocumentId[];
   onAdd(setName: string, rule: Rule): void;
+}
+
+function decidersOf(choice?: string): RuleWish["deciders"] {
+  if (choice === undefined) return undefined;
+  return choice.startsWith("role:") ? { approvers: [choice] } : { roles: [choice] };
 }
 
 /** Writes a common rule for someone who would rather not write YAML. */
@@ -44,7 +49,6 @@ export function AddRule({ sets, documents, onAdd }: AddRuleProps): ReactNode {
       `${effect} ${first.replace(/^https?:/, "")}`,
       set.rules.map((rule) => rule.id),
     );
-    const role = values.optional("approvers");
     const wish = {
       id,
       effect,
@@ -53,7 +57,7 @@ export function AddRule({ sets, documents, onAdd }: AddRuleProps): ReactNode {
       app: values.optional("app"),
       reason: values.optional("reason"),
     };
-    onAdd(set.name, ruleOf({ ...wish, approverRoles: role === undefined ? undefined : [role] }));
+    onAdd(set.name, ruleOf({ ...wish, deciders: decidersOf(values.optional("approvers")) }));
   }
 
   return (
@@ -92,6 +96,8 @@ export function AddRule({ sets, documents, onAdd }: AddRuleProps): ReactNode {
         <Field label="Who decides" hint="The call waits five minutes for them.">
           <Select name="approvers">
             <option value="">The person behind the agent</option>
+            <option value="role:editor">Editors and admins</option>
+            <option value="role:admin">Admins</option>
             {namesOf("Role").map((name) => (
               <option key={name} value={name}>
                 Holders of {name}

@@ -8,9 +8,11 @@ import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
+import { sharedEnds } from "@/components/drafts/diff-rows";
 import { HIDDEN_CHARACTER } from "@/lib/base/visible";
 import type { Position, Problem } from "@/lib/yaml/problem";
 import { complete, type Vocabulary } from "./completion";
+import { hangingIndent } from "./hanging-indent";
 import { theme } from "./theme";
 
 export interface EditorHandle {
@@ -43,10 +45,7 @@ function diagnosticOf(doc: Text, problem: Problem): Diagnostic {
 function replaceText(view: EditorView, text: string): void {
   const old = view.state.doc.toString();
   if (old === text) return;
-  const shortest = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && old[head] === text[head]) head++;
-  while (tail < shortest - head && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(old, text);
   const changes = view.state.changes({
     from: head,
     to: old.length - tail,
@@ -71,6 +70,7 @@ export function CodeEditor({ ref, label, text, onChange, problems, vocabulary }:
           theme,
           // No text may sit out of sight, whether to the right or behind an invisible character.
           EditorView.lineWrapping,
+          hangingIndent,
           highlightSpecialChars({ addSpecialChars: HIDDEN_CHARACTER }),
           EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
           EditorState.readOnly.of(!onChange),

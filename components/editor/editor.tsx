@@ -10,6 +10,7 @@ import { draftHref, editDraftHref } from "@/components/drafts/links";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Input } from "@/components/ui/field";
 import { Page } from "@/components/ui/page";
 import { useHotkey } from "@/components/ui/use-hotkey";
 import { addRule, lineOfRule } from "@/lib/drafts/rule-writer";
@@ -30,12 +31,10 @@ interface EditorProps {
   draftId?: string;
   /** What the server has: a revision, a live document or a starting point. */
   stored: Work;
-  /** Becomes the title of a new draft. */
-  note?: string;
   children?: ReactNode;
 }
 
-export function Editor({ title, name, draftId, stored, note, children }: EditorProps): ReactNode {
+export function Editor({ title, name, draftId, stored, children }: EditorProps): ReactNode {
   const router = useRouter();
   const editor = useRef<EditorHandle>(null);
   const mayDraft = useHasRole("editor");
@@ -54,7 +53,7 @@ export function Editor({ title, name, draftId, stored, note, children }: EditorP
         ? isDirty
           ? client.drafts.revise({ ...content, ...from })
           : from
-        : client.drafts.create({ ...content, note }));
+        : client.drafts.create(content));
       workspace.markSaved({ ...content, revision: saved.revision });
       if (then === "review") router.push(draftHref(saved.id));
       else if (!from) router.replace(editDraftHref(saved.id));
@@ -101,7 +100,7 @@ export function Editor({ title, name, draftId, stored, note, children }: EditorP
       <div className="grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">
         <section
           aria-label="Editor"
-          className="flex h-[62dvh] min-h-80 flex-col overflow-hidden rounded-lg border bg-surface shadow-card has-[.cm-focused]:border-accent xl:sticky xl:top-4 xl:h-[calc(100dvh-9.5rem)]"
+          className="flex h-[62dvh] min-h-80 flex-col overflow-clip rounded-lg border bg-surface shadow-card has-[.cm-focused]:border-accent xl:sticky xl:top-4 xl:h-[calc(100dvh-9.5rem)]"
         >
           <div className="flex flex-wrap gap-2 border-b p-2">
             <AddRule
@@ -110,6 +109,14 @@ export function Editor({ title, name, draftId, stored, note, children }: EditorP
               onAdd={(set, rule) => change({ text: addRule(work.text, set, rule) })}
             />
             <AddDocument content={work} written={valid?.documents ?? []} live={documents} onChange={change} />
+            <Input
+              aria-label="Note"
+              placeholder="Why? (optional)"
+              maxLength={2000}
+              className="h-7 flex-1 basis-40 max-sm:h-8"
+              value={work.note ?? ""}
+              onChange={({ target }) => change({ note: target.value })}
+            />
           </div>
           <CodeEditor
             ref={editor}

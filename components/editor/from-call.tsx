@@ -28,7 +28,7 @@ export function FromCall({ source }: { source: { approval: string } | { record: 
       {({ content, note, user, call, now, effect: chosen, caveats }) => {
         const name = JSON.stringify([source, chosen]);
         return (
-          <Editor key={name} name={name} title="Make a rule" stored={content} note={note}>
+          <Editor key={name} name={name} title="Make a rule" stored={{ ...content, note }}>
             <Card>
               <div className="flex flex-wrap items-center gap-x-6 gap-y-3">
                 <div className="min-w-0 flex-1 basis-64">

@@ -51,20 +51,25 @@ export function Panels({
       ),
   };
   return (
-    <Tabs
-      label="About the draft"
-      tabs={[
-        ...(sets.length > 0 ? [rules] : []),
-        changes,
-        { value: "simulate", label: "Simulate", content: <Simulator content={content} /> },
-        {
-          value: "tests",
-          label: "Tests",
-          count: review.tests.length || undefined,
-          content: <TestResults tests={review.tests} />,
-        },
-        { value: "replay", label: "Replay", content: <Replay content={content} /> },
-      ]}
-    />
+    <div className="flex min-w-0 flex-col gap-4">
+      <Tabs
+        label="About the draft"
+        tabs={[
+          ...(sets.length > 0 ? [rules] : []),
+          changes,
+          { value: "simulate", label: "Simulate", content: <Simulator content={content} /> },
+          {
+            value: "tests",
+            label: "Tests",
+            count: review.tests.length || undefined,
+            content: <TestResults tests={review.tests} />,
+          },
+          { value: "replay", label: "Replay", content: <Replay content={content} /> },
+        ]}
+      />
+      {valid !== latest && (
+        <p className="text-xs text-muted">This is about the last text that had no error.</p>
+      )}
+    </div>
   );
 }

@@ -21,7 +21,7 @@ export function ProblemBar({
     <div
       role="status"
       aria-label="Problems"
-      className="max-h-32 shrink-0 overflow-y-auto border-t bg-canvas text-xs/[1.125rem]"
+      className="sticky bottom-0 max-h-32 shrink-0 overflow-y-auto border-t bg-canvas text-xs/[1.125rem]"
     >
       {error && (
         <p className={ROW}>

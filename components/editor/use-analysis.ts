@@ -21,12 +21,12 @@ export interface Analyses {
   error: Error | null;
 }
 
-export function useAnalysis(work: Content): Analyses {
-  const [settled, setSettled] = useState(work);
+export function useAnalysis({ text, removals, bases }: Content): Analyses {
+  const [settled, setSettled] = useState({ text, removals, bases });
   useEffect(() => {
-    const pause = setTimeout(() => setSettled(work), TYPING_PAUSE_MS);
+    const pause = setTimeout(() => setSettled({ text, removals, bases }), TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
-  }, [work]);
+  }, [text, removals, bases]);
 
   const { data, error } = useQuery({
     queryKey: api.drafts.check.queryKey({ input: settled }) as readonly unknown[],
@@ -43,5 +43,5 @@ export function useAnalysis(work: Content): Analyses {
   const [kept, setKept] = useState<Pick<Analyses, "latest" | "valid">>({});
   if (data && data !== kept.latest)
     setKept({ latest: data, valid: data.review.problems.some(isError) ? kept.valid : data });
-  return { ...kept, isCurrent: kept.latest?.content.text === work.text, error };
+  return { ...kept, isCurrent: kept.latest?.content.text === text, error };
 }

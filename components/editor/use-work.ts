@@ -6,6 +6,8 @@ import type { Content } from "@/lib/drafts/schemas";
 export interface Work extends Content {
   /** The revision that it builds on, once there is a draft. */
   revision?: number;
+  /** Why, for the reviewer. Its first line becomes the title. */
+  note?: string;
 }
 
 export interface Workspace {
@@ -41,7 +43,8 @@ function store(key: string, work?: Work): boolean {
   }
 }
 
-const differ = (a: Work, b: Work): boolean => a.text !== b.text || a.removals.join() !== b.removals.join();
+const differ = (a: Work, b: Work): boolean =>
+  a.text !== b.text || (a.note ?? "") !== (b.note ?? "") || a.removals.join() !== b.removals.join();
 
 /** Keeps each keystroke in the browser, under this name and for this person, until it is saved. */
 export function useWork(name: string, initial: Work): Workspace {

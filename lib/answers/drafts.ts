@@ -18,6 +18,10 @@ export const badDraftArguments = (faults: string): string =>
 
 export const draftNotSaved = (cause: string): string => `Straza: the draft was not saved. ${cause}`;
 
+export const DRAFT_TOO_LARGE = draftNotSaved(
+  "Its documents are larger than the limit of 1 MiB. Submit them as several drafts.",
+);
+
 export function nextStepOfDraft(state: "open" | "published" | "discarded", url: string): string {
   return {
     open: `Nothing is live yet. Ask a person to review and publish it at ${url}, and check with straza__draft_status.`,

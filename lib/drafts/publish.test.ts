@@ -64,17 +64,18 @@ describe.each(TEST_DIALECTS)("drafts on %s", (dialect) => {
 
   it("shows a conflict once the live version moves, through later revisions, until the author rebases", async () => {
     await admin.documents.apply({ text: policyYaml("d", denyRule("r", "one")) });
-    const text = policyYaml("d", denyRule("r", "one", "mine")) + yamlOf("Role", "d", {});
+    const text = policyYaml("d", denyRule("r", "mine")) + yamlOf("Role", "d", {});
     const saved = await editor.drafts.create({ text });
-    const { version } = await admin.documents.apply({
-      text: policyYaml("d", denyRule("r", "one", "theirs")),
+    await admin.documents.apply({
+      text: policyYaml("d", denyRule("r", "theirs")),
     });
 
     const revised = await editor.drafts.revise({ ...saved, text: `${text}# again\n` });
     await expect(publish(editor, saved.id)).rejects.toThrow("The live version of PolicySet/d changed");
     expect((await config()).documents.Role.has("d")).toBe(false);
 
-    await editor.drafts.revise({ ...revised, text, bases: { "PolicySet/d": version } });
+    await expect(editor.drafts.rebase(revised)).rejects.toThrow("overlap, so they cannot be merged");
+    await editor.drafts.rebase({ ...revised, resolution: "overwrite" });
     await publish(editor, saved.id);
     expect([await effectOf("mine"), await effectOf("theirs")]).toEqual(["deny", "allow"]);
   });

@@ -17,7 +17,7 @@ export async function recordedCall(core: Core, source: z.output<typeof callSourc
   const id = source.approval ?? source.record;
   if (!id) throw new Refusal("BAD_REQUEST", "Name the call, by its approval or by its record.");
   const record = await core.db.auditRecord.findUnique({ where: { id } });
-  const call = record?.details && parseCall(record.details, record.source === "gateway");
+  const call = record?.details && parseCall(record.details, record.source);
   if (call) return call;
   throw new Refusal(
     "NOT_FOUND",

@@ -19,7 +19,7 @@ export interface RuleWish {
   patterns: string[];
   app?: string;
   /** Who decides a hold. Without any, the person behind the agent. */
-  approverRoles?: string[];
+  deciders?: Pick<NonNullable<Rule["approve"]>, "roles" | "approvers">;
   reason?: string;
 }
 
@@ -33,8 +33,8 @@ function matcherOf({ tools: [tool], effect, patterns }: RuleWish): Partial<Rule>
 }
 
 export function ruleOf(wish: RuleWish): Rule {
-  const { id, effect, tools, app, approverRoles, reason } = wish;
-  const approve = { roles: approverRoles, timeoutSeconds: HOLD_SECONDS, waitSeconds: HOLD_SECONDS };
+  const { id, effect, tools, app, deciders, reason } = wish;
+  const approve = { ...deciders, timeoutSeconds: HOLD_SECONDS, waitSeconds: HOLD_SECONDS };
   return {
     id,
     tools,

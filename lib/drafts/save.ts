@@ -45,6 +45,12 @@ async function prepare(
   const missing = submission.removals.find((key) => !documents.has(key) && !known[key]);
   if (missing)
     throw new Refusal("NOT_FOUND", `${missing} is not published, so it cannot be removed. Check the name.`);
+  if (proposal.keys.length === 0) {
+    throw new Refusal(
+      "BAD_REQUEST",
+      "The draft holds no document. Each needs apiVersion, kind, metadata and spec.",
+    );
+  }
   if (proposal.changes.length === 0) {
     throw new Refusal("BAD_REQUEST", "The draft would change nothing, as all of it is live already.");
   }

@@ -5,12 +5,14 @@ import {
   DRAFT_ARGUMENTS,
   DRAFT_STATUS_DESCRIPTION,
   DRAFT_SUBMIT_DESCRIPTION,
+  DRAFT_TOO_LARGE,
   draftNotSaved,
   nextStepOfDraft,
   noSuchDraft,
 } from "@/lib/answers/drafts";
 import { isRefusal, Refusal } from "@/lib/base/errors";
 import { type JsonObject, stringifyJson } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
 import type { Core } from "@/lib/core/core";
 import { DRAFT_ROLE } from "@/lib/documents/kinds/role";
 import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
@@ -61,7 +63,7 @@ async function ownDraft(core: Core, { account }: Agent, id: string): Promise<Sav
   throw new Refusal("NOT_FOUND", noSuchDraft(id.slice(0, 100)));
 }
 
-/** It holds no document's text, since an agent may not read the live configuration. */
+/** It holds no document's text, so submitting under a live name does not reveal that document. */
 async function statusOf(core: Core, agent: Agent, id: string): Promise<JsonObject> {
   const { state, revision, closedBy, review } = await getDraft(core, writerOf(agent), id);
   const url = `${core.settings.server.publicUrl}/console/drafts/${id}`;
@@ -83,6 +85,8 @@ async function statusOf(core: Core, agent: Agent, id: string): Promise<JsonObjec
 async function submit(core: Core, agent: Agent, args: JsonObject): Promise<JsonObject> {
   const { documents, note, draft } = argumentsOf(submitInput, args);
   const submission = { text: textOf(documents), removals: [], bases: {}, note };
+  if (Buffer.byteLength(submission.text) > LIMITS.documentBytes)
+    throw new Refusal("PAYLOAD_TOO_LARGE", DRAFT_TOO_LARGE);
   const earlier = draft === undefined ? undefined : await ownDraft(core, agent, draft);
   const writer = writerOf(agent);
   const { id } = await (earlier

@@ -1,6 +1,7 @@
 import { gateOf } from "@/lib/policy/gate";
 import { type PatternList, sideOf } from "@/lib/policy/match";
 import type { Condition, Rule, SubjectMatch } from "@/lib/policy/policy-set";
+import { parseSelector } from "@/lib/policy/selectors";
 import type { Gate, Tool } from "@/lib/policy/types";
 
 const MOST_ITEMS = 4;
@@ -18,7 +19,7 @@ const TOOL_NOUNS: Record<Tool, string> = {
 
 const LIST_PHRASES: Record<PatternList["name"], string> = {
   command: "that match",
-  paths: "under",
+  paths: "of",
   toolNames: "to the tool",
   interpreters: "that start",
   urls: "to",
@@ -92,26 +93,31 @@ function callsWords(rule: Rule, lists: readonly PatternList[], joiner: "and" | "
     .join(" ");
 }
 
+function selectorWords(text: string): string {
+  const { kind, name = text } = parseSelector(text) ?? {};
+  if (kind === "role") return name === "admin" ? "admins" : "editors";
+  return kind === "group" ? `holders of ${name}` : `the user ${name}`;
+}
+
 export function decidersOf({ roles, approvers, sponsor }: Gate): string[] {
   const pool = [
     ...roles.map((role) => `holders of ${role}`),
-    ...approvers,
+    ...approvers.map(selectorWords),
     ...(sponsor ? ["the sponsor"] : []),
   ];
   return pool.length > 0 ? pool : ["the person behind the agent"];
 }
 
 function gateWords(gate: Gate): string {
-  const window = `within ${spanOf(gate.windowSeconds)}`;
-  if (gate.mode === "confirm") return `until the requester confirms ${window}`;
-  const count = gate.quorum > 1 ? `${gate.quorum} approvals` : "approval";
-  const form = gate.class === "ticket" ? ", as a ticket" : "";
-  return `for ${count} by ${listOf(decidersOf(gate))} ${window}${gate.requirePasskey ? ", with a passkey" : ""}${form}`;
+  const who =
+    gate.mode === "confirm" ? "The requester confirms" : `It goes to ${listOf(decidersOf(gate))}, to decide`;
+  const quorum = gate.quorum > 1 ? `, and ${gate.quorum} must approve` : "";
+  return `${who} within ${spanOf(gate.windowSeconds)}${gate.requirePasskey ? " with a passkey" : ""}${quorum}.`;
 }
 
 function allowWords(rule: Rule, calls: string): string | undefined {
   const gate = gateOf("", rule);
-  if (gate) return `Holds ${calls} ${gateWords(gate)}.`;
+  if (gate) return `${gate.class === "ticket" ? "Opens a ticket for" : "Holds"} ${calls}. ${gateWords(gate)}`;
   if (rule.mode === "classify") return `Allows ${calls} if the classifier sees no hidden intent.`;
   if (rule.mode === "serverCheck") return `Allows ${calls} after asking the server, and never offline.`;
   return `Allows ${calls}${rule.waives ? `, without the approval that ${listOf(rule.waives)} asks for` : ""}.`;

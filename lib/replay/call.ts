@@ -15,10 +15,10 @@ export interface Call {
 export type Gap = "arguments" | "input";
 
 /** The call in a decision's details, if they hold one. */
-export function parseCall(details: string, gateway: boolean): Call | undefined {
+export function parseCall(details: string, source: string | null): Call | undefined {
   const { subject, event }: Partial<DecisionDetails> = JSON.parse(details);
   return typeof subject?.user === "string" && Array.isArray(subject.roles) && event?.kind
-    ? { subject, event, gateway }
+    ? { subject, event, gateway: source === "gateway" || source === "flow" }
     : undefined;
 }
 

@@ -1,5 +1,5 @@
+import { grantsTool } from "@/lib/gateway/catalog/access";
 import type { Config } from "@/lib/live/config";
-import { compilePatterns } from "@/lib/policy/match/pattern";
 import type { PolicyEvent, Subject } from "@/lib/policy/types";
 
 /** The documents that decide calls, live or as a draft would leave them. */
@@ -9,12 +9,5 @@ export type Side = Pick<Config, "documents">;
 export function atGateway(side: Side, subject: Subject, event: PolicyEvent): PolicyEvent | undefined {
   const { app = "", toolName = "" } = event;
   if (app === "straza") return event;
-  const granted =
-    side.documents.App.has(app) &&
-    subject.roles.some((role) =>
-      side.documents.Role.get(role)?.spec.access.some(
-        (row) => row.app === app && compilePatterns(row.tools)(toolName),
-      ),
-    );
-  return granted ? { ...event, granted } : undefined;
+  return grantsTool(side, subject.roles, app, toolName) ? { ...event, granted: true } : undefined;
 }

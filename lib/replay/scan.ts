@@ -50,8 +50,8 @@ export async function scan({ location, since, until, live, draft, localDefault }
   const counts = { records: 0, distinct: 0, unchanged: 0, unjudged: 0, unreadable: 0 };
   const tallies = { deny: new Tally(), hold: new Tally(), allow: new Tally() };
 
-  function examine(details: string, gateway: boolean): Finding {
-    const call = parseCall(details, gateway);
+  function examine(details: string, source: string | null): Finding {
+    const call = parseCall(details, source);
     if (!call) return "unreadable";
     counts.distinct++;
     const comparison = compare(call);
@@ -64,12 +64,11 @@ export async function scan({ location, since, until, live, draft, localDefault }
 
   function findingOf([, , source, , , details]: RecordRow): Finding {
     if (details === null) return "unreadable";
-    const gateway = source === "gateway";
-    const key = hash("sha256", `${gateway}${callText(details)}`, "binary");
+    const key = hash("sha256", `${source}${callText(details)}`, "binary");
     let finding = findings.get(key);
     if (!finding) {
       if (findings.size === MOST_REMEMBERED) findings.clear();
-      finding = examine(details, gateway);
+      finding = examine(details, source);
       findings.set(key, finding);
     }
     return finding;

@@ -14,7 +14,7 @@ const ACCESS_LISTS = ["tools", "prompts", "resources"] as const;
 
 /** Whether every name that `narrow` matches is sure to match `wide`. */
 function globCovers(wide: string, narrow: string): boolean {
-  if (wide === narrow || wide === "*") return true;
+  if (wide === "*") return true;
   if (regexOf(wide) !== undefined || regexOf(narrow) !== undefined) return false;
   if (!hasWildcard(narrow)) return compileGlob(wide)(narrow);
   return wide === `${literalPrefix(wide)}*` && narrow.startsWith(literalPrefix(wide));
@@ -24,8 +24,11 @@ export function roleRisks(before: Maybe<"Role">, after: Maybe<"Role">): string[]
   const rows = after?.spec.access ?? [];
   const risks = rows.flatMap((row) =>
     ACCESS_LISTS.flatMap((list) => {
-      const held = before?.spec.access.flatMap((old) => (old.app === row.app ? old[list] : [])) ?? [];
-      const gained = row[list].filter((glob) => !held.some((old) => globCovers(old, glob)));
+      const held = new Set(before?.spec.access.flatMap((old) => (old.app === row.app ? old[list] : [])));
+      const wide = [...held].filter(hasWildcard);
+      const gained = row[list].filter(
+        (glob) => !held.has(glob) && !wide.some((old) => globCovers(old, glob)),
+      );
       return gained.length > 0
         ? [`Its holders gain the ${list} ${listOf(gained.map(quoted), "and")} of ${row.app}.`]
         : [];

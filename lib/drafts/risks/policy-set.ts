@@ -1,28 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
-import { gateOf } from "@/lib/policy/gate";
 import { sideOf } from "@/lib/policy/match";
 import type { PolicySet, Rule } from "@/lib/policy/policy-set";
 import { looksAtCommands } from "@/lib/policy/rule";
-import type { Gate } from "@/lib/policy/types";
 import type { Proposal } from "../proposal";
 import { describeMatch, describeRule, listOf } from "../words";
-import { coversGrant, grants, lostRestrictions, outlasts, restricts } from "./rule";
+import { outrankedClocks } from "./clocks";
+import { coversGrant, grants, lostRestrictions, restricts } from "./rule";
 import { coversEvents, coversSubjects } from "./scope";
-
-type Spec = PolicySet["spec"];
-
-/** A set in observe mode does as much as no set at all. */
-const enforced = (set?: PolicySet): Spec => (set && set.spec.enforcement !== "observe" ? set.spec : {});
-
-const substanceOf = ({ id: _id, description: _about, reason: _reason, ...rest }: Rule): string =>
-  JSON.stringify(rest);
-
-/** Finds a rule's other version: one that does the same under any id, or else the one with its id. */
-function counterpartsIn({ rules = [] }: Spec): (rule: Rule) => Rule | undefined {
-  const bySubstance = new Map(rules.map((rule) => [substanceOf(rule), rule]));
-  const byId = new Map(rules.map((rule) => [rule.id, rule]));
-  return (rule) => bySubstance.get(substanceOf(rule)) ?? byId.get(rule.id);
-}
+import { counterpartsIn, enforced, type Spec } from "./versions";
 
 function liftedRestrictions(before: Spec, after: Spec, verb: string): string[] {
   const successorOf = counterpartsIn(after);
@@ -64,52 +48,31 @@ function newGrants(before: Spec, after: Spec, { policy }: Proposal): string[] {
 
 /** A line that cannot be parsed is denied only while some rule looks at commands. */
 function unreadCommands(before: Spec, proposal: Proposal): string[] {
+  const lenient = before.rules?.filter((rule) => looksAtCommands(rule) && !restricts(rule)) ?? [];
+  if (lenient.length === 0) return [];
   const readers = [...proposal.documents.PolicySet.values()]
     .map(enforced)
     .filter(({ match }) => coversSubjects(match, before.match))
     .flatMap(({ rules = [] }) => rules.filter(looksAtCommands));
-  const last = before.rules?.find(
-    (rule) =>
-      looksAtCommands(rule) && !restricts(rule) && !readers.some((reader) => coversEvents(reader, rule)),
-  );
+  const last = lenient.find((rule) => !readers.some((reader) => coversEvents(reader, rule)));
   return last
     ? [`Without the rule ${last.id}, a shell line that cannot be parsed may no longer be denied.`]
     : [];
 }
 
-const gatesOf = (name: string, { rules = [] }: Spec): Gate[] =>
-  rules.flatMap((rule) => gateOf(name, rule) ?? []);
-
-/** Where several gates fire, the first one's clocks count. So a new or moved gate can ease the others. */
-function outrankedClocks(name: string, before: Spec, after: Spec, { published }: Proposal): string[] {
-  const [was, is] = [gatesOf(name, before), gatesOf(name, after)];
-  const rank = ({ priority = 0 }: Spec, gates: Gate[]): unknown => [
-    priority,
-    gates.map(({ ruleId }) => ruleId),
-  ];
-  if (isDeepStrictEqual(rank(before, was), rank(after, is))) return [];
-
-  const live = [...published.config.documents.PolicySet.values()].flatMap((set) =>
-    gatesOf(set.metadata.name, enforced(set)),
-  );
-  const known = new Set(was.map(({ ruleId }) => ruleId));
-  const keptOrder = is.filter(({ ruleId }) => known.has(ruleId));
-  const moved = !isDeepStrictEqual(
-    rank(
-      before,
-      was.filter((gate) => keptOrder.some(({ ruleId }) => ruleId === gate.ruleId)),
-    ),
-    rank(after, keptOrder),
-  );
-  for (const gate of moved ? live : is.filter(({ ruleId }) => !known.has(ruleId))) {
-    const other = live.find((other) => outlasts(gate, other));
-    if (other) {
-      return [
-        `Where both fire, the longer-lived approvals of ${gate.setName}/${gate.ruleId} may replace those of ${other.setName}/${other.ruleId}.`,
-      ];
-    }
-  }
-  return [];
+/** A waiver names a rule by its id, so a new id can bring a rule under one. */
+function renamedIntoWaivers(name: string, before: Spec, after: Spec, { documents }: Proposal): string[] {
+  const successorOf = counterpartsIn(after);
+  const newIds = (before.rules ?? []).flatMap((rule) => {
+    const id = successorOf(rule)?.id;
+    return rule.mode && id && id !== rule.id ? [id] : [];
+  });
+  if (newIds.length === 0) return [];
+  const rules = [...documents.PolicySet.values()].flatMap((set) => enforced(set).rules ?? []);
+  const waived = new Set(rules.flatMap(({ waives = [] }) => waives));
+  return newIds
+    .filter((id) => waived.has(`${name}/${id}`))
+    .map((id) => `Under its new id ${id}, a gate is waived by another rule.`);
 }
 
 function cedarRisks(before: Spec, after: Spec): string[] {
@@ -146,6 +109,7 @@ export function policySetRisks(
       afterSet?.spec.enforcement === "observe" ? "Stops enforcing" : "Removes",
     ),
     ...newGrants(before, after, proposal),
+    ...renamedIntoWaivers(afterSet?.metadata.name ?? "", before, after, proposal),
     ...unreadCommands(before, proposal),
     ...outrankedClocks(afterSet?.metadata.name ?? "", before, after, proposal),
     ...cedarRisks(before, after),

@@ -127,6 +127,13 @@ describe("a draft that loosens says how", () => {
     ],
   ])("%s", (words, live, draft) => expect(risks(live, draft).join("\n")).toContain(words));
 
+  it("notices a gate that is renamed into a waiver", () => {
+    const waiver = policyYaml("q", { id: "w", effect: "allow", waives: ["p/s"] });
+    expect(risks(waiver + policyYaml("p", hold), policyYaml("p", { ...hold, id: "s" }))).toEqual([
+      expect.stringContaining("is waived"),
+    ]);
+  });
+
   it("counts a hold as a grant where the default denies", () => {
     expect(risks("", policyYaml("p", hold), [], "deny")).toEqual([
       expect.stringContaining("calls that the default denies"),

@@ -45,7 +45,7 @@ function lostDenials(before: Rule, after: Rule): string[] {
   return lost.length > 0 ? [`no longer denies ${listOf(lost.map(quoted))}`] : [];
 }
 
-function guardsAsMuch(before: Rule, after: Rule): boolean {
+export function guardsAsMuch(before: Rule, after: Rule): boolean {
   const [was, is] = [sideOf(before, "allow"), sideOf(after, "allow")];
   return (
     hasAllowSide(after) &&
@@ -62,7 +62,8 @@ export const outlasts = (gate: Gate, other: Gate): boolean =>
   gate.useSeconds > other.useSeconds || (gate.class !== "hold" && other.class === "hold");
 
 function easedGate(before: Gate, after: Gate): string[] {
-  const newcomers = decidersOf(after).filter((decider) => !decidersOf(before).includes(decider));
+  const known = new Set(decidersOf(before));
+  const newcomers = decidersOf(after).filter((decider) => !known.has(decider));
   return [
     newcomers.length > 0 && `lets ${listOf(newcomers, "and")} decide`,
     after.quorum < before.quorum && `lowers its quorum from ${before.quorum} to ${after.quorum}`,
