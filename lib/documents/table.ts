@@ -76,7 +76,7 @@ export async function runTestFile(file: string, read: ReadFile, profile: Profile
   const text = await read(file);
   const tables = readYaml(text, tableSchema);
   const holdsDocuments =
-    tables.documents.length === 0 && tables.problems.some(({ message }) => message.startsWith("apiVersion:"));
+    tables.problems.length > 0 && readYaml(text, z.object({ apiVersion: z.string() })).documents.length > 0;
   const documents = holdsDocuments ? parseDocuments(text) : undefined;
   const errors = (documents ?? tables).problems
     .filter(isError)

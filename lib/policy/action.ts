@@ -1,4 +1,4 @@
-import { cleanPath, joinPath, type Place } from "./paths";
+import { type Anchor, cleanPath, joinPath, type Place } from "./paths";
 import type { Chain, Command, FileUse, Reading } from "./shell/types";
 import { hasUnknown, replaceUnknown } from "./shell/unknown";
 import type { PolicyEvent, Tool } from "./types";
@@ -10,6 +10,16 @@ export interface Paths {
   real: readonly string[];
   /** Those of `named` that take everything below with them. */
   trees: readonly string[];
+  /** Kept because every pattern asks for them again. */
+  views: Partial<Record<Anchor | "root", PathView>>;
+}
+
+/** Paths in the form that restricting patterns compare, from one directory down. */
+export interface PathView {
+  named: readonly string[];
+  trees: readonly string[];
+  /** One of the trees holds that directory itself. */
+  enclosed: boolean;
 }
 
 /** One thing that an event would do, which rules judge on its own. */
@@ -26,34 +36,35 @@ export interface Action {
   urls: readonly string[];
 }
 
-const NO_PATHS: Paths = { named: [], real: [], trees: [] };
+const NO_PATHS: Paths = { named: [], real: [], trees: [], views: {} };
+
+/** An unknown part may be a directory that the next `..` leaves again, or nothing at all. */
+function guessesAt(path: string): string[] {
+  const emptied = path.split("/").map((name) => replaceUnknown(name, "") || name);
+  return [cleanPath(replaceUnknown(path, "_")), cleanPath(emptied.join("/"))];
+}
 
 function pathsOf(files: readonly FileUse[], place: Place, givenReal?: readonly string[]): Paths {
-  if (files.length === 0 && !givenReal?.length) return NO_PATHS;
-  const real = givenReal?.map(cleanPath) ?? [];
-  const named = new Set(real);
+  if (files.length === 0 && !givenReal) return NO_PATHS;
+  const real = givenReal?.map((path) => cleanPath(joinPath(place.cwd, path))) ?? [];
+  const named = [...real];
   const trees: string[] = [];
+  let isKnown = true;
   for (const { path, access } of files) {
     place.effort.scan(path);
-    const followed = givenReal ? [] : place.realPaths(path);
-    const forms = [cleanPath(path), ...followed];
-    // An unknown part may be empty, or a directory that the next `..` leaves again.
-    if (hasUnknown(path)) {
-      forms.push(
-        cleanPath(replaceUnknown(path, "_")),
-        cleanPath(
-          path
-            .split("/")
-            .map((name) => replaceUnknown(name, "") || name)
-            .join("/"),
-        ),
-      );
+    const forms = [cleanPath(path)];
+    for (const followed of givenReal ? [] : place.realPaths(path)) {
+      real.push(followed);
+      if (!forms.includes(followed)) forms.push(followed);
     }
-    real.push(...followed);
-    for (const form of forms) named.add(form);
+    if (hasUnknown(path)) {
+      isKnown = false;
+      forms.push(...guessesAt(path));
+    }
+    named.push(...forms);
     if (access === "replace") trees.push(...forms);
   }
-  return { named: [...named], real: files.some(({ path }) => hasUnknown(path)) ? [] : real, trees };
+  return { named, real: isKnown ? real : [], trees, views: {} };
 }
 
 function eventFiles({ paths = [] }: PolicyEvent, place: Place): FileUse[] {
@@ -72,22 +83,25 @@ export function eventAction(event: PolicyEvent, place: Place): Action {
   return { tool: event.tool, kind: "call", paths, urls: event.url ? [event.url] : [] };
 }
 
-function commandActions(command: Command, place: Place, seesPaths: boolean): Action[] {
+function addCommand(command: Command, place: Place, seesPaths: boolean, actions: Action[]): void {
   const urls = command.args.operands
-    .filter(({ role, text }) => role !== "mention" && /^[a-z]{2,10}:\/\//i.test(text))
+    .filter(({ role, text }) => role !== "mention" && text.includes("://") && /^[a-z]{2,10}:\/\//i.test(text))
     .map(({ text }) => text);
   const paths = seesPaths ? pathsOf(command.files, place) : NO_PATHS;
-  const actions: Action[] = [
-    { tool: "shell.exec", kind: command.standing === "certain" ? "call" : "text", command, paths, urls },
-  ];
-  if (paths === NO_PATHS) return actions;
+  actions.push({
+    tool: "shell.exec",
+    kind: command.standing === "certain" ? "call" : "text",
+    command,
+    paths,
+    urls,
+  });
+  if (paths === NO_PATHS) return;
   actions.push({ tool: "file.read", kind: "operands", paths, urls: [] });
   const written = command.files.filter(({ access }) => access !== "read");
   if (written.length > 0) {
     const writtenPaths = written.length === command.files.length ? paths : pathsOf(written, place);
     actions.push({ tool: "file.write", kind: "operands", paths: writtenPaths, urls: [] });
   }
-  return actions;
 }
 
 /** What a shell line does. Operands are skipped when no rule looks at paths, as resolving them costs. */
@@ -98,7 +112,8 @@ export function shellActions(
   seesPaths: boolean,
 ): Action[] {
   const { commands, pipelines, redirections } = reading;
-  const actions = commands.flatMap((command) => commandActions(command, place, seesPaths));
+  const actions: Action[] = [];
+  for (const command of commands) addCommand(command, place, seesPaths, actions);
   const whole = eventAction(event, place);
   if (!commands.some(({ standing }) => standing === "certain")) actions.push(whole);
   else if (whole.paths !== NO_PATHS) {
@@ -113,7 +128,7 @@ export function shellActions(
   }
   const chains = [...pipelines];
   if (commands.length > 1) {
-    chains.push({ kind: "line", stages: commands.map((command) => [command]), source: event.command });
+    chains.push({ kind: "line", stages: commands.map((command) => [command]), texts: [event.command ?? ""] });
   }
   for (const chain of chains)
     actions.push({ tool: "shell.exec", kind: "text", chain, paths: NO_PATHS, urls: [] });

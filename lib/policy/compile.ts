@@ -1,8 +1,8 @@
 import { BUNDLE_FORMAT, type BundledSet, type Entry, type PolicyBundle } from "./bundle";
 import { compileCedar } from "./cedar/compile";
 import { gateOf } from "./gate";
-import { buildKeyIndex } from "./key-index";
-import { cedarKeys, READS_COMMANDS, ruleKeys } from "./keys";
+import { buildKeyIndex, type Key } from "./key-index";
+import { cedarKeys, ruleKeys } from "./keys";
 import type { PolicySet } from "./policy-set";
 import { looksAtCommands } from "./rule";
 import type { LocalDefault } from "./types";
@@ -30,9 +30,9 @@ function entriesOf({ metadata, spec }: PolicySet, set: number): Entry[] {
     : [...rules, { set, cedar: compileCedar(metadata.name, spec.cedar) }];
 }
 
-function keysOf(entry: Entry): string[] {
-  if ("cedar" in entry) return [...cedarKeys(entry.cedar), READS_COMMANDS];
-  return looksAtCommands(entry.rule) ? [...ruleKeys(entry.rule), READS_COMMANDS] : ruleKeys(entry.rule);
+function keysOf(entry: Entry): Key[] {
+  const keys = "cedar" in entry ? cedarKeys(entry.cedar) : ruleKeys(entry.rule);
+  return "cedar" in entry || looksAtCommands(entry.rule) ? [...keys, ["readsCommands", ""]] : keys;
 }
 
 function longestWait(entry: Entry): number {
@@ -47,20 +47,13 @@ export function compilePolicy(
 ): PolicyBundle {
   const ordered = sets.toSorted(inReportingOrder);
   const entries = ordered.flatMap(entriesOf);
-  const positions = new Map<string, number[]>();
-  for (const [position, entry] of entries.entries()) {
-    for (const key of new Set(keysOf(entry))) {
-      if (!positions.has(key)) positions.set(key, []);
-      positions.get(key)?.push(position);
-    }
-  }
   const enforced = entries.filter(({ set }) => ordered[set]?.spec.enforcement !== "observe");
   return {
     format: BUNDLE_FORMAT,
     localDefault: options.localDefault,
     sets: ordered.map(bundleSet),
     entries: entries.map((entry) => JSON.stringify(entry)),
-    index: buildKeyIndex(positions),
+    index: buildKeyIndex(entries.map(keysOf)),
     seesPaths: entries.some((entry) => "rule" in entry && entry.rule.paths !== undefined),
     longestWaitSeconds: enforced.reduce((longest, entry) => Math.max(longest, longestWait(entry)), 0),
   };

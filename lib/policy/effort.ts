@@ -6,7 +6,7 @@ export class PastLimit extends Error {}
 export const TOO_DEEP = `${LIMITS.nestingDepth} levels of nesting`;
 
 /** A step is about as much work as reading one word. */
-const MOST_STEPS = 3_000_000;
+const MOST_STEPS = 2_000_000;
 
 /** Bounds the work of one decision, so that no input can hold up a hook until its harness gives up. */
 export class Effort {
@@ -15,7 +15,7 @@ export class Effort {
 
   spend(steps: number): void {
     this.#steps += steps;
-    if (this.#steps > MOST_STEPS) throw new PastLimit("3 million steps of analysis for one call");
+    if (this.#steps > MOST_STEPS) throw new PastLimit("2 million steps of analysis for one call");
   }
 
   /** Charges for one pass over a text. */

@@ -5,8 +5,7 @@ import { combine, type Finding } from "./combine";
 import { CONVERSATION_TOOLS } from "./conversation-tools";
 import { Effort, PastLimit } from "./effort";
 import type { Question } from "./judge";
-import { Lookup } from "./key-index";
-import { probeAction, READS_COMMANDS } from "./keys";
+import { Probe } from "./key-index";
 import type { Policy } from "./load";
 import { matchesSubject } from "./match/subject";
 import { Place } from "./paths";
@@ -44,13 +43,11 @@ function withoutWaivedGates(findings: Finding[]): Finding[] {
 
 function findingsOn(action: Action, policy: Policy, question: Question): Finding[] {
   const findings: Finding[] = [];
-  const lookup = new Lookup(policy.bundle.index);
-  probeAction(action, question, lookup);
-  for (const position of lookup.values()) {
+  for (const position of policy.candidates(action, question)) {
     question.place.effort.spend(1);
     const { set, judge } = policy.entryAt(position);
     if (!matchesSubject(set.match, question.subject)) continue;
-    for (const verdict of judge(action, question)) {
+    for (const verdict of judge.verdictsOn(action, question)) {
       findings.push({ verdict, action, position, observed: set.observe === true });
     }
   }
@@ -58,11 +55,11 @@ function findingsOn(action: Action, policy: Policy, question: Question): Finding
 }
 
 function anyRuleReadsCommands(policy: Policy, question: Question): boolean {
-  const lookup = new Lookup(policy.bundle.index);
-  lookup.prefixesOf(READS_COMMANDS);
-  return [...lookup.values()].some((position) => {
-    const { set, readsCommands } = policy.entryAt(position);
-    return !set.observe && matchesSubject(set.match, question.subject) && readsCommands(question);
+  const probe = new Probe(policy.bundle.index);
+  probe.prefixesOf("readsCommands", "");
+  return probe.positions().some((position) => {
+    const { set, judge } = policy.entryAt(position);
+    return !set.observe && matchesSubject(set.match, question.subject) && judge.readsCommands(question);
   });
 }
 

@@ -46,7 +46,7 @@ function textOf({ command, chain, paths, urls }: Action, event: PolicyEvent): st
     return command.words.length > 0 && !command.computed ? plainText(command) : writtenText(command);
   if (chain) return chainTexts(chain)[0] ?? "";
   const name = event.tool === "shell.exec" ? "" : [event.app, event.toolName].filter(Boolean).join("/");
-  return [name, ...paths.named, ...urls].filter(Boolean).join(" ");
+  return [name, ...new Set(paths.named), ...urls].filter(Boolean).join(" ");
 }
 
 function firedRule({ verdict, observed }: Finding): FiredRule {

@@ -25,7 +25,7 @@ export type Verdict =
 
 /** A rule or a Cedar block, ready to run. */
 export interface Judge {
-  judge(action: Action, question: Question): readonly Verdict[];
+  verdictsOn(action: Action, question: Question): readonly Verdict[];
   /** Whether it would look inside this event's command, so that a line must parse. */
   readsCommands(question: Question): boolean;
 }

@@ -2,7 +2,7 @@
  * A prefix tree laid out flat, so that it is plain JSON and needs no building when a hook loads it.
  * The three lists run in step.
  */
-export interface KeyIndex {
+interface Tree {
   /** Sorted. */
   keys: string[];
   /** The position of the longest key that this one extends, or -1. */
@@ -10,32 +10,59 @@ export interface KeyIndex {
   values: number[][];
 }
 
-/** What a lookup can ask of the index. */
-export interface Probe {
-  /** Finds the keys that the text starts with. */
-  prefixesOf(text: string): void;
-  /** Finds the keys that start with the text. */
-  extensionsOf(text: string): void;
-}
+/** What a key is a key of. */
+export type Space =
+  | "tool"
+  | "app"
+  | "toolName"
+  | "resource"
+  | "interpreter"
+  | "host"
+  | "command"
+  /** Patterns that span a whole line. */
+  | "line"
+  /** Rules that need a line to parse. */
+  | "readsCommands"
+  // Paths, by where their patterns start, or by a name that they look for at any depth.
+  | "root"
+  | "workspace"
+  | "home"
+  | "state"
+  | "fileName";
+
+export type Key = readonly [space: Space, text: string];
+export type KeyIndex = Partial<Record<Space, Tree>>;
 
 /** Ends a key that must match a whole name rather than its start. */
 export const END = "\n";
 
-export function buildKeyIndex(entries: ReadonlyMap<string, number[]>): KeyIndex {
-  const keys = [...entries.keys()].sort();
-  const parents: number[] = [];
-  for (const [position, key] of keys.entries()) parents.push(longestPrefix(keys, parents, key, position - 1));
-  return { keys, parents, values: keys.map((key) => entries.get(key) ?? []) };
-}
-
 /** Every prefix of a text is also a prefix of the last key that sorts before it, so the search climbs from there. */
-function longestPrefix(keys: string[], parents: number[], text: string, from: number): number {
+function longestPrefix({ keys, parents }: Tree, text: string, from: number): number {
   let at = from;
   while (at >= 0 && !text.startsWith(keys[at] ?? "")) at = parents[at] ?? -1;
   return at;
 }
 
-function lastNotAfter(keys: string[], text: string): number {
+function buildTree(entries: ReadonlyMap<string, ReadonlySet<number>>): Tree {
+  const keys = [...entries.keys()].sort();
+  const tree: Tree = { keys, parents: [], values: keys.map((key) => [...(entries.get(key) ?? [])]) };
+  for (const [position, key] of keys.entries()) tree.parents.push(longestPrefix(tree, key, position - 1));
+  return tree;
+}
+
+/** Indexes each position in a list under its keys. */
+export function buildKeyIndex(keysByPosition: readonly (readonly Key[])[]): KeyIndex {
+  const spaces = new Map<Space, Map<string, Set<number>>>();
+  for (const [position, keys] of keysByPosition.entries()) {
+    for (const [space, text] of keys) {
+      const entries = spaces.get(space) ?? new Map<string, Set<number>>();
+      spaces.set(space, entries.set(text, (entries.get(text) ?? new Set<number>()).add(position)));
+    }
+  }
+  return Object.fromEntries([...spaces].map(([space, entries]) => [space, buildTree(entries)]));
+}
+
+function lastNotAfter({ keys }: Tree, text: string): number {
   let low = 0;
   let high = keys.length;
   while (low < high) {
@@ -46,28 +73,36 @@ function lastNotAfter(keys: string[], text: string): number {
   return low - 1;
 }
 
-/** Collects the values under the keys that its probes find. */
-export class Lookup implements Probe {
-  readonly #found = new Set<number>();
+/** Collects the positions under the keys that it is asked to find. */
+export class Probe {
+  #found: Set<readonly number[] | undefined> | undefined;
 
-  constructor(private readonly index: KeyIndex) {}
+  constructor(readonly index: KeyIndex) {}
 
-  prefixesOf(text: string): void {
-    const { keys, parents } = this.index;
-    let at = longestPrefix(keys, parents, text, lastNotAfter(keys, text));
-    for (; at >= 0; at = parents[at] ?? -1) this.#found.add(at);
+  /** Finds the keys that the text starts with. */
+  prefixesOf(space: Space, text: string): void {
+    const tree = this.index[space];
+    if (!tree) return;
+    for (let at = longestPrefix(tree, text, lastNotAfter(tree, text)); at >= 0; at = tree.parents[at] ?? -1) {
+      this.#add(tree.values[at]);
+    }
   }
 
-  extensionsOf(text: string): void {
-    const { keys } = this.index;
-    let at = lastNotAfter(keys, text);
-    if (keys[at] !== text) at++;
-    for (; keys[at]?.startsWith(text); at++) this.#found.add(at);
+  /** Finds the keys that start with the text. */
+  extensionsOf(space: Space, text: string): void {
+    const tree = this.index[space];
+    if (!tree) return;
+    let at = lastNotAfter(tree, text);
+    if (at === -1 || tree.keys[at] !== text) at++;
+    for (; tree.keys[at]?.startsWith(text); at++) this.#add(tree.values[at]);
   }
 
-  values(): Set<number> {
-    const values = new Set<number>();
-    for (const at of this.#found) for (const value of this.index.values[at] ?? []) values.add(value);
-    return values;
+  #add(positions: readonly number[] | undefined): void {
+    this.#found = (this.#found ?? new Set()).add(positions);
+  }
+
+  positions(): readonly number[] {
+    const lists = [...(this.#found ?? [])];
+    return lists.length < 2 ? (lists[0] ?? []) : [...new Set(lists.flatMap((list) => list ?? []))];
   }
 }

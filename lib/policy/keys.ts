@@ -1,6 +1,6 @@
 import type { Action } from "./action";
 import type { CedarBlock } from "./cedar/compile";
-import { END, type Probe } from "./key-index";
+import { END, type Key, type KeyIndex, Probe } from "./key-index";
 import { FIELDS, type PatternList, sideOf } from "./match";
 import type { Scene } from "./match/field";
 import { hasWildcard } from "./match/glob";
@@ -8,38 +8,36 @@ import { nameKey, toolNameOf } from "./match/names";
 import { regexOf } from "./match/pattern";
 import type { Rule } from "./policy-set";
 
-// A key's first letter says what it is a key of. Matchers have their own; these are for what is left:
-// `t` a tool, `a` an app and its tool, and `r` a Cedar resource.
-
-/** Leads to the entries that look inside commands. */
-export const READS_COMMANDS = "x";
+/** Past this many apps, keying a tool's name under each would cost more than it saves. */
+const MOST_APPS = 10;
 
 const isLiteral = (pattern: string): boolean => !hasWildcard(pattern) && regexOf(pattern) === undefined;
 
+const toolKeys = (tools: readonly string[] = [""]): Key[] => tools.map((tool) => ["tool", tool]);
+
 /** The keys under which a rule is found by every action that it could have a verdict on. */
-export function ruleKeys(rule: Rule): string[] {
-  const apps = rule.apps?.every(isLiteral) ? rule.apps : undefined;
-  const keysOf = ({ name, patterns }: PatternList): string[] =>
-    name === "toolNames" && apps && apps.length <= 10
-      ? apps.flatMap((app) => patterns.map((pattern) => `a${app}${END}${nameKey(pattern)}`))
+export function ruleKeys(rule: Rule): Key[] {
+  const apps = rule.apps?.every(isLiteral) && rule.apps.length <= MOST_APPS ? rule.apps : undefined;
+  const keysOf = ({ name, patterns }: PatternList): Key[] =>
+    name === "toolNames" && apps
+      ? apps.flatMap((app) => patterns.map((pattern): Key => ["app", app + END + nameKey(pattern)]))
       : patterns.flatMap(FIELDS[name].keys);
   const denyLists = sideOf(rule, "deny");
   const allowLists = sideOf(rule, "allow");
   if (denyLists.length + allowLists.length === 0) {
-    return rule.apps?.map((app) => `a${nameKey(app)}`) ?? rule.tools?.map((tool) => `t${tool}`) ?? ["t"];
+    return rule.apps?.map((app) => ["app", nameKey(app)]) ?? toolKeys(rule.tools);
   }
   // Every allow list must match, so one of them is enough: the one whose vaguest key is the most exact.
-  const exactness = (keys: string[]): number =>
-    keys.reduce((least, key) => Math.min(least, key.length), 1000);
+  const exactness = (keys: Key[]): number =>
+    keys.reduce((least, [, text]) => Math.min(least, text.length), 1000);
   const [allowKeys = []] = allowLists.map(keysOf).sort((a, b) => exactness(b) - exactness(a));
   return [...denyLists.flatMap(keysOf), ...allowKeys];
 }
 
-export function cedarKeys({ policies }: CedarBlock): string[] {
-  return policies.flatMap(({ tool, server, actions }) => {
-    if (tool !== undefined) return [`r${tool}${END}`];
-    if (server !== undefined) return [`a${server}${END}`];
-    return actions?.map((action) => `t${action}`) ?? ["t"];
+export function cedarKeys({ policies }: CedarBlock): Key[] {
+  return policies.flatMap(({ tool, server, actions }): Key[] => {
+    if (tool !== undefined) return [["resource", tool + END]];
+    return server === undefined ? toolKeys(actions) : [["app", server + END]];
   });
 }
 
@@ -50,12 +48,15 @@ export function resourceOf({ tool }: Action, { event }: Scene): string {
 
 const ALL_FIELDS = Object.values(FIELDS);
 
-export function probeAction(action: Action, scene: Scene, probe: Probe): void {
+/** The positions of the entries that could have a verdict on an action. */
+export function candidatesIn(index: KeyIndex, action: Action, scene: Scene): readonly number[] {
+  const probe = new Probe(index);
   const { app } = scene.event;
   if (action.kind === "call") {
-    probe.prefixesOf(`t${action.tool ?? ""}`);
-    probe.prefixesOf(`r${resourceOf(action, scene)}${END}`);
-    if (app !== undefined) probe.prefixesOf(`a${app}${END}${toolNameOf(action, scene) ?? ""}${END}`);
+    probe.prefixesOf("tool", action.tool ?? "");
+    probe.prefixesOf("resource", resourceOf(action, scene) + END);
+    if (app !== undefined) probe.prefixesOf("app", app + END + (toolNameOf(action, scene) ?? "") + END);
   }
   for (const field of ALL_FIELDS) field.probe(action, scene, probe);
+  return probe.positions();
 }

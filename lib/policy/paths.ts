@@ -2,6 +2,10 @@ import type { Effort } from "./effort";
 import { hasUnknown } from "./shell/unknown";
 import type { Disk, PolicyEvent, Subject } from "./types";
 
+/** What one question to the disk costs, next to reading one word. */
+export const DISK_STEPS = 30;
+/** No file system opens a longer one. */
+const LONGEST_PATH = 32_768;
 const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
 
@@ -10,7 +14,7 @@ export const isAbsolute = (path: string): boolean => path[0] === "/" || DRIVE.te
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** The form in which restricting patterns compare paths, as case-insensitive file systems do. */
-export const fold = (text: string): string => text.normalize().toLowerCase();
+export const fold = (text: string): string => (/[^ -~]/.test(text) ? text.normalize() : text).toLowerCase();
 
 /** One spelling for a path: forward slashes, a lower-case drive letter, and no `.` or `..`. */
 export function cleanPath(path: string): string {
@@ -44,13 +48,19 @@ export function below(directory: string, path: string): string | undefined {
 /** The directories that a path pattern can start from, besides the root. */
 export type Anchor = "workspace" | "home" | "state";
 
+/** A directory as it is named and as it really is. */
+interface Forms {
+  forms: string[];
+  folded: string[];
+}
+
 /** Where an event happens, and the disk if the machine is at hand. */
 export class Place {
   readonly home: string;
   readonly state: string;
   readonly workspace: string | undefined;
   readonly cwd: string | undefined;
-  readonly #forms: Partial<Record<Anchor, string[]>> = {};
+  readonly #anchors: Partial<Record<Anchor, Forms>> = {};
 
   constructor(
     subject: Subject,
@@ -59,7 +69,7 @@ export class Place {
     readonly disk?: Disk,
   ) {
     this.home = cleanPath(event.home || `/home/${subject.user}`);
-    this.state = cleanPath(event.stateDirectory || `${this.home}/.straza`);
+    this.state = event.stateDirectory ? cleanPath(event.stateDirectory) : `${this.home}/.straza`;
     this.workspace = event.workspace ? cleanPath(this.expandHome(event.workspace)) : undefined;
     this.cwd = event.cwd ? cleanPath(joinPath(this.workspace, this.expandHome(event.cwd))) : this.workspace;
   }
@@ -74,7 +84,7 @@ export class Place {
     const clean = cleanPath(path);
     if (!disk || !isAbsolute(clean) || hasUnknown(clean) || clean.length > LONGEST_PATH) return [clean];
     const follow = (it: string): string => {
-      this.effort.spend(DISK_STEPS);
+      this.effort.spend(DISK_STEPS + it.length / 8);
       return cleanPath(disk.realPath(cleanPath(it)));
     };
     const real = follow(clean);
@@ -83,23 +93,22 @@ export class Place {
     return [real, follow(rest.reduce((walked, piece) => `${follow(walked || "/")}/..${piece}`, first))];
   }
 
-  /** An anchor as it is named and as it really is. */
-  formsOf(anchor: Anchor): string[] {
-    const named = this[anchor];
-    this.#forms[anchor] ??= named === undefined ? [] : [...new Set([named, ...this.realPaths(named)])];
-    return this.#forms[anchor];
+  anchor(name: Anchor): Forms {
+    const known = this.#anchors[name];
+    if (known) return known;
+    const named = this[name];
+    const forms = named === undefined ? [] : [named];
+    for (const real of named && this.disk ? this.realPaths(named) : []) if (real !== named) forms.push(real);
+    this.#anchors[name] = { forms, folded: forms.map(fold) };
+    return this.#anchors[name];
   }
 
   /** A workspace that is home, or holds it, is no project: it would hand over every file. */
   get hasProject(): boolean {
-    const forms = this.formsOf("workspace");
-    const homes = this.formsOf("home").map(fold);
+    const forms = this.anchor("workspace").folded;
+    const homes = this.anchor("home").folded;
     const isProject = (form: string): boolean =>
-      /^(?:[a-z]:)?\/./.test(form) && homes.every((home) => below(fold(form), home) === undefined);
+      /^(?:[a-z]:)?\/./.test(form) && homes.every((home) => below(form, home) === undefined);
     return forms.length > 0 && forms.every(isProject);
   }
 }
-
-/** No file system opens a longer one. */
-const LONGEST_PATH = 32_768;
-export const DISK_STEPS = 50;

@@ -44,7 +44,10 @@ const approve = z.strictObject({
   quorum: z.int().min(1).max(100).optional().describe("How many people must approve. 1 by default."),
   selfApproval: z.boolean().optional().describe("Whether the requester counts. Never when autonomous."),
   requirePasskey: z.boolean().optional(),
-  notify: z.array(text).optional().describe("The channels to tell. All of them by default."),
+  notify: z
+    .array(z.enum(["email", "push", "slack", "webhook"]))
+    .optional()
+    .describe("The channels to tell. All of them by default."),
   binding: z.enum(["call", "tool"]).optional().describe("tool frees the arguments of an MCP call."),
   class: z.enum(["hold", "ticket"]).optional(),
   timeoutSeconds: seconds(1, DAY_SECONDS).describe("How long a hold may be decided. 90 by default."),

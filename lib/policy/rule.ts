@@ -3,87 +3,110 @@ import type { Action } from "./action";
 import { gateOf } from "./gate";
 import { type Judge, NO_VERDICT, type Question, type Verdict } from "./judge";
 import { FIELDS, type PatternList, sideOf } from "./match";
+import type { Field, Pattern } from "./match/field";
+import type { Matcher } from "./match/glob";
 import { compilePatterns } from "./match/pattern";
 import { unmetRequirement } from "./match/subject";
-import { compileConditions } from "./match/when";
+import { compileConditions, type Truth } from "./match/when";
 import type { Rule } from "./policy-set";
-import type { Tool } from "./types";
+import type { Gate, RuleRef, Tool } from "./types";
 
+/** One of a rule's lists of patterns. */
 interface List {
-  restricts(action: Action, question: Question): boolean;
-  grants(action: Action, question: Question): boolean;
+  field: Field;
+  patterns: readonly Pattern[];
 }
 
 function compileList({ name, patterns }: PatternList): List {
-  const field = FIELDS[name];
-  const compiled = patterns.map(field.compile);
-  return {
-    restricts: (action, question) => compiled.some((pattern) => pattern.restricts(action, question)),
-    grants(action, question) {
-      const count = field.itemCount?.(action) ?? 1;
-      for (let item = 0; item < count; item++) {
-        if (!compiled.some((pattern) => pattern.grants(action, question, item))) return false;
-      }
-      return count > 0;
-    },
-  };
+  return { field: FIELDS[name], patterns: patterns.map(FIELDS[name].compile) };
+}
+
+const restricts = ({ patterns }: List, action: Action, question: Question): boolean =>
+  patterns.some((pattern) => pattern.restricts(action, question));
+
+function grants({ field, patterns }: List, action: Action, question: Question): boolean {
+  const count = field.itemCount?.(action) ?? 1;
+  for (let item = 0; item < count; item++) {
+    question.place.effort.spend(patterns.length);
+    if (!patterns.some((pattern) => pattern.grants(action, question, item))) return false;
+  }
+  return count > 0;
 }
 
 export function looksAtCommands({ command, interpreters, mode }: Rule): boolean {
   return command !== undefined || interpreters !== undefined || mode === "classify";
 }
 
-export function compileRule(setName: string, rule: Rule): Judge {
-  const ref = { setName, ruleId: rule.id };
-  const { events = ["tool.pre"], tools, mode } = rule;
-  const matchesApp = rule.apps && compilePatterns(rule.apps);
-  const conditions = rule.when?.length ? compileConditions(rule.when) : undefined;
-  const denyLists = sideOf(rule, "deny").map(compileList);
-  const allowLists = sideOf(rule, "allow").map(compileList);
-  const hasMatchers = denyLists.length + allowLists.length > 0;
-  const gate = gateOf(setName, rule);
-  const check = mode === "classify" || mode === "serverCheck" ? mode : undefined;
-  const deny = (reason: string): Verdict[] => [{ effect: "deny", rule: ref, reason }];
+export class RuleJudge implements Judge {
+  readonly #ref: RuleRef;
+  readonly #matchesApp: Matcher | undefined;
+  readonly #conditions: ((args: unknown) => Truth) | undefined;
+  readonly #denyLists: readonly List[];
+  readonly #allowLists: readonly List[];
+  readonly #gate: Gate | undefined;
 
-  function applies(tool: Tool | undefined, { event: { kind, app } }: Question): boolean {
+  constructor(
+    setName: string,
+    private readonly rule: Rule,
+  ) {
+    this.#ref = { setName, ruleId: rule.id };
+    this.#matchesApp = rule.apps && compilePatterns(rule.apps);
+    this.#conditions = rule.when?.length ? compileConditions(rule.when) : undefined;
+    this.#denyLists = sideOf(rule, "deny").map(compileList);
+    this.#allowLists = sideOf(rule, "allow").map(compileList);
+    this.#gate = gateOf(setName, rule);
+  }
+
+  readsCommands(question: Question): boolean {
+    return looksAtCommands(this.rule) && this.#applies("shell.exec", question);
+  }
+
+  verdictsOn(action: Action, question: Question): readonly Verdict[] {
+    const { command, paths } = this.rule;
+    const isSeen = action.kind === "call" || (action.kind === "text" ? command : paths) !== undefined;
+    if (!isSeen || !this.#applies(action.tool, question)) return NO_VERDICT;
+    const truth = question.anyArguments ? "holds" : (this.#conditions?.(question.event.args) ?? "holds");
+    const verdict = truth === "fails" ? undefined : this.#verdict(action, question, truth);
+    // A deny that has conditions lets some arguments through.
+    const isEscaped = verdict?.effect === "deny" && question.anyArguments && this.#conditions;
+    return verdict && !isEscaped ? [verdict] : NO_VERDICT;
+  }
+
+  #applies(tool: Tool | undefined, { event: { kind, app } }: Question): boolean {
+    const { events = ["tool.pre"], tools } = this.rule;
     return (
       (events.includes(kind) || (kind === "permission.request" && events.includes("tool.pre"))) &&
       (!tools || (tool !== undefined && tools.includes(tool))) &&
-      (!matchesApp || (app !== undefined && matchesApp(app)))
+      (!this.#matchesApp || (app !== undefined && this.#matchesApp(app)))
     );
   }
 
-  function judge(action: Action, question: Question): readonly Verdict[] {
-    if (!applies(action.tool, question)) return NO_VERDICT;
-    if ((action.kind === "operands" && !rule.paths) || (action.kind === "text" && !rule.command))
-      return NO_VERDICT;
-    const { subject, event, anyArguments } = question;
-    const truth = !conditions || anyArguments ? "holds" : conditions(event.args);
-    if (truth === "fails") return NO_VERDICT;
-    // Some arguments escape a restriction that has conditions.
-    const escapable = anyArguments && conditions !== undefined;
-
-    const denied = hasMatchers
-      ? denyLists.some((list) => list.restricts(action, question))
-      : rule.effect === "deny";
-    if (denied) return escapable ? NO_VERDICT : deny(rule.reason ?? blockedByRule(setName, rule.id));
-    if (hasMatchers && allowLists.length === 0) return NO_VERDICT;
-
-    const unmet = rule.require && unmetRequirement(rule.require, subject);
-    const narrow = action.kind === "call" && allowLists.every((list) => list.grants(action, question));
-    const restricting = mode !== undefined || unmet !== undefined;
-    if (!narrow && !(restricting && allowLists.every((list) => list.restricts(action, question))))
-      return NO_VERDICT;
-    if (unmet)
-      return escapable ? NO_VERDICT : deny(rule.reason ?? requirementNotMet(setName, rule.id, unmet));
-    if (mode === "confirm" && subject.agencyMode === "autonomous") {
-      return escapable ? NO_VERDICT : deny(nobodyToConfirm(setName, rule.id));
+  #verdict(action: Action, question: Question, truth: Truth): Verdict | undefined {
+    const { effect, mode, reason, require, waives } = this.rule;
+    const { subject } = question;
+    const rule = this.#ref;
+    const { setName, ruleId } = rule;
+    const allowLists = this.#allowLists;
+    const hasMatchers = this.#denyLists.length + allowLists.length > 0;
+    if (hasMatchers ? this.#denyLists.some((list) => restricts(list, action, question)) : effect === "deny") {
+      return { effect: "deny", rule, reason: reason ?? blockedByRule(setName, ruleId) };
     }
-    const grants = narrow && truth === "holds" && (hasMatchers || rule.effect === "allow");
-    return grants || mode
-      ? [{ effect: "allow", rule: ref, grants, gate, check, waives: rule.waives }]
-      : NO_VERDICT;
-  }
+    if (hasMatchers && allowLists.length === 0) return undefined;
 
-  return { judge, readsCommands: (question) => looksAtCommands(rule) && applies("shell.exec", question) };
+    const unmet = require && unmetRequirement(require, subject);
+    const narrowly = action.kind === "call" && allowLists.every((list) => grants(list, action, question));
+    // A gate or a requirement restricts, so it also holds for whatever its patterns match broadly.
+    const matches =
+      narrowly || ((mode || unmet) && allowLists.every((list) => restricts(list, action, question)));
+    if (!matches) return undefined;
+    if (unmet) return { effect: "deny", rule, reason: reason ?? requirementNotMet(setName, ruleId, unmet) };
+    if (mode === "confirm" && subject.agencyMode === "autonomous") {
+      return { effect: "deny", rule, reason: nobodyToConfirm(setName, ruleId) };
+    }
+    const granted = narrowly && truth === "holds" && (hasMatchers || effect === "allow");
+    const check = mode === "classify" || mode === "serverCheck" ? mode : undefined;
+    return granted || mode
+      ? { effect: "allow", rule, grants: granted, gate: this.#gate, check, waives }
+      : undefined;
+  }
 }

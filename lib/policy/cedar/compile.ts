@@ -2,7 +2,7 @@ import type { DetailedError, EntityUidJson, PolicyJson, TypeAndId } from "@cedar
 import { DAY_SECONDS, parseDuration } from "../duration";
 import { parseSelector, SELECTOR_FORMS, splitSelectors } from "../selectors";
 import type { Gate } from "../types";
-import { cedar } from "./engine";
+import { withCedar } from "./engine";
 
 export interface CedarPolicy {
   /** Its `@id`, or else `policy<position>`. */
@@ -54,7 +54,7 @@ function faultOf([error]: DetailedError[], block: string): CedarFault {
 
 /** A block's policies in the order that they are written. */
 export function parseCedar(block: string): ParsedPolicy[] {
-  const parts = cedar().policySetTextToParts(block);
+  const parts = withCedar(({ cedar }) => cedar.policySetTextToParts(block));
   if (parts.type === "failure") throw faultOf(parts.errors, block);
   if (parts.policy_templates.length > 0) throw new CedarFault("a template's ?slots cannot be filled here", 1);
   // Cedar returns them sorted by the text of their positions: 0, 1, 10, 11, 2.
@@ -68,7 +68,7 @@ export function parseCedar(block: string): ParsedPolicy[] {
     const start = Math.max(offset, block.indexOf(text, offset));
     line += block.slice(offset, start).split("\n").length - 1;
     offset = start;
-    const parsed = cedar().policyToJson(text);
+    const parsed = withCedar(({ cedar }) => cedar.policyToJson(text));
     if (parsed.type === "failure") throw new CedarFault(faultOf(parsed.errors, text).message, line);
     return { id: parsed.json.annotations?.id || `policy${position}`, text, json: parsed.json, line };
   });
@@ -121,8 +121,12 @@ function atBest({ text, json }: ParsedPolicy): string | undefined {
     (clause) => !JSON.stringify(clause).replace(identity, "").includes('{"Var":"context"}'),
   );
   if (conditions.length === json.conditions.length) return text;
-  const relaxed = json.effect === "permit" ? cedar().policyToText({ ...json, conditions }) : undefined;
-  return relaxed?.type === "success" ? relaxed.text : undefined;
+  const relaxed =
+    json.effect === "permit"
+      ? withCedar(({ cedar }) => cedar.policyToText({ ...json, conditions }))
+      : undefined;
+  if (relaxed?.type === "failure") return "permit (principal, action, resource);";
+  return relaxed?.text;
 }
 
 export function compileParsed(setName: string, parsed: ParsedPolicy): CedarPolicy {

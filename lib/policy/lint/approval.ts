@@ -12,7 +12,7 @@ function* lintPool({ approve = {} }: Rule, match: SubjectMatch | undefined): Gen
   const isOpenEnded = roles.length > 0 || approvers.some((selector) => !selector.startsWith("user:"));
   const people = Math.max(1, deciders.length + approvers.length);
   if (!isOpenEnded && quorum > people) {
-    yield error(
+    yield warning(
       `quorum ${quorum} can never be met, as only ${people} may decide; name more approvers`,
       "approve",
       "quorum",

@@ -1,6 +1,7 @@
 import type { PolicyJson } from "@cedar-policy/cedar-wasm/nodejs";
 import { nearest, suggest } from "@/lib/yaml/nearest";
 import { CedarFault, compileParsed, entitiesOf, type ParsedPolicy, parseCedar } from "../cedar/compile";
+import { isOverflow } from "../cedar/engine";
 import { TOOLS } from "../types";
 import { error, type Remark, warning } from "./remark";
 
@@ -90,6 +91,12 @@ export function lintCedar(block: string, ruleIds: ReadonlySet<string>): Remark[]
   } catch (cause) {
     if (cause instanceof CedarFault)
       return [{ ...error(`Cedar: ${cause.message}`, "cedar"), line: cause.line }];
-    throw cause;
+    if (!isOverflow(cause)) throw cause;
+    return [
+      error(
+        "Cedar: an expression nests too deeply; split it, or use a set with contains() for a long chain",
+        "cedar",
+      ),
+    ];
   }
 }

@@ -7,7 +7,7 @@ import { compileGlob, hasWildcard, type Matcher } from "./glob";
 /** A command's arguments, and what it takes to read them as paths. */
 export interface Candidate {
   args: Arguments;
-  words: readonly string[];
+  argv: readonly string[];
   /** The positions of words that the pattern may not see. */
   hidden: ReadonlySet<number>;
   cwd: string | undefined;
@@ -100,7 +100,7 @@ export function compileShape(words: readonly string[], program: Program | undefi
   const tests = pattern.flags.map((flag) => compileFlag(flag, flag.value));
   for (const glob of program?.singleDash ? [] : words.filter(isWildCluster)) {
     const matches = compileGlob(glob);
-    tests.push((candidate) => candidate.words.some(matches));
+    tests.push((candidate) => candidate.argv.some((word, at) => !candidate.hidden.has(at) && matches(word)));
   }
 
   const operands = new Map(pattern.operands.map((operand) => [operand.at, operand]));

@@ -1,5 +1,5 @@
 import type { Action } from "../action";
-import type { Probe } from "../key-index";
+import type { Key, Probe } from "../key-index";
 import type { Place } from "../paths";
 import type { PolicyEvent } from "../types";
 
@@ -24,6 +24,6 @@ export interface Field {
   /** How many things an allow must cover, each by any pattern. One by default. */
   itemCount?(action: Action): number;
   /** Index keys. Whenever the pattern matches an action, `probe` must find one of them. */
-  keys(pattern: string): string[];
+  keys(pattern: string): Key[];
   probe(action: Action, scene: Scene, probe: Probe): void;
 }

@@ -1,6 +1,6 @@
 import type { Action } from "../action";
 import { END } from "../key-index";
-import { interpreterNamed, versionsOf } from "../shell/programs";
+import { interpreterNamed, namesOf } from "../shell/programs";
 import type { Field, Scene } from "./field";
 import { hasWildcard, literalPrefix } from "./glob";
 import { compilePattern, regexOf } from "./pattern";
@@ -24,16 +24,16 @@ export const toolNameField: Field = {
     };
     return { restricts: test, grants: test };
   },
-  keys: (pattern) => [`n${nameKey(pattern)}`],
+  keys: (pattern) => [["toolName", nameKey(pattern)]],
   probe(action, scene, probe) {
     const name = toolNameOf(action, scene);
-    if (name !== undefined) probe.prefixesOf(`n${name}${END}`);
+    if (name !== undefined) probe.prefixesOf("toolName", name + END);
   },
 };
 
 function interpretersOf({ command }: Action): string[] {
   if (!command || command.standing === "guessed" || !interpreterNamed(command.program)) return [];
-  return command.program === "nodejs" ? ["nodejs", "node"] : versionsOf(command.program);
+  return command.program === "nodejs" ? ["nodejs", "node"] : namesOf(command.program);
 }
 
 export const interpreterField: Field = {
@@ -49,8 +49,9 @@ export const interpreterField: Field = {
       },
     };
   },
-  keys: (pattern) => [`i${nameKey(pattern)}`],
+  keys: (pattern) => [["interpreter", nameKey(pattern)]],
   probe(action, _, probe) {
-    for (const name of interpretersOf(action)) probe.prefixesOf(`i${name}${END}`);
+    if (!probe.index.interpreter) return;
+    for (const name of interpretersOf(action)) probe.prefixesOf("interpreter", name + END);
   },
 };

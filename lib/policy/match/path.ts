@@ -1,4 +1,4 @@
-import type { Paths } from "../action";
+import type { Paths, PathView } from "../action";
 import { END } from "../key-index";
 import { type Anchor, below, cleanPath, fold, isAbsolute, type Place } from "../paths";
 import type { Field, Pattern } from "./field";
@@ -6,6 +6,7 @@ import { compileGlob, hasWildcard, literalPrefix, type Matcher } from "./glob";
 import { compileRegex, regexOf } from "./pattern";
 
 const ANCHORS = ["workspace", "home", "state"] as const;
+const STARTS = ["root", ...ANCHORS] as const;
 type Start = Anchor | "root";
 
 /** A pattern, cut into where it starts and what must follow. */
@@ -52,39 +53,31 @@ function compileParents(rest: string): Matcher {
   return (path) => parents.some((matches) => matches(path.replace(/\/$/, "")));
 }
 
-/** The paths that lie below a start, as patterns with that start see them. */
-function seenFrom(
-  start: Start,
-  paths: readonly string[],
-  place: Place,
-  spell: (path: string) => string,
-): string[] {
-  if (start === "root") return paths.map(spell);
-  const directories = place.formsOf(start).map(spell);
-  return paths.flatMap((path) => directories.flatMap((directory) => below(directory, spell(path)) ?? []));
+/** What is left of the paths that lie below any of the directories. */
+function within(directories: readonly string[], paths: readonly string[]): string[] {
+  const rests: string[] = [];
+  for (const directory of directories) {
+    for (const path of paths) {
+      const rest = below(directory, path);
+      if (rest !== undefined) rests.push(rest);
+    }
+  }
+  return rests;
 }
 
-/** An action's paths in the form that restricting patterns compare, worked out once for all of them. */
-interface View {
-  named: string[];
-  trees: string[];
-  /** One of the trees holds the start itself. */
-  enclosed: boolean;
-}
-
-const views = new WeakMap<Paths, Partial<Record<Start, View>>>();
-
-function viewOf(paths: Paths, start: Start, place: Place): View {
-  const known = views.get(paths) ?? {};
-  views.set(paths, known);
-  const holds = (tree: string): boolean =>
-    start !== "root" && place.formsOf(start).some((form) => below(fold(tree), fold(form)) !== undefined);
-  known[start] ??= {
-    named: seenFrom(start, paths.named, place, fold),
-    trees: seenFrom(start, paths.trees, place, fold),
-    enclosed: paths.trees.some(holds),
+/** An action's paths as the restricting patterns with one start see them, worked out once for all of them. */
+function viewOf(paths: Paths, start: Start, place: Place): PathView {
+  const { views } = paths;
+  views.root ??= { named: paths.named.map(fold), trees: paths.trees.map(fold), enclosed: false };
+  if (start === "root") return views.root;
+  const { named, trees } = views.root;
+  const directories = place.anchor(start).folded;
+  views[start] ??= {
+    named: within(directories, named),
+    trees: within(directories, trees),
+    enclosed: within(trees, directories).length > 0,
   };
-  return known[start];
+  return views[start];
 }
 
 function compileRestriction({ start, rest, regex }: Anchored): Pattern["restricts"] {
@@ -119,7 +112,7 @@ export const pathField: Field = {
         const path = command ? undefined : paths.real[item];
         if (path === undefined || (start === "workspace" && !place.hasProject)) return false;
         matches ??= regex ? compileRegex(rest) : compileRest(rest);
-        return seenFrom(start, [path], place, String).some(matches);
+        return start === "root" ? matches(path) : within(place.anchor(start).forms, [path]).some(matches);
       },
     };
   },
@@ -130,21 +123,21 @@ export const pathField: Field = {
     const { start, rest, regex } = anchor(pattern);
     // A pattern that floats is keyed by the name that it looks for.
     const name = start === "root" && !regex ? /^\*\*\/([^*?/]+)(?:\/|$)/.exec(rest)?.[1] : undefined;
-    if (name !== undefined) return [`pn${fold(name)}${END}`];
-    return [`p${start[0]}${regex ? "" : literalPrefix(fold(rest))}`];
+    if (name !== undefined) return [["fileName", fold(name) + END]];
+    return [[start, regex ? "" : literalPrefix(fold(rest))]];
   },
 
   probe({ paths }, { place }, probe) {
     if (paths.named.length === 0) return;
-    for (const start of ["root", ...ANCHORS] as const) {
-      const space = `p${start[0]}`;
+    for (const start of STARTS) {
+      if (!probe.index[start]) continue;
       const { named, trees, enclosed } = viewOf(paths, start, place);
-      if (enclosed || (start === "workspace" && place.workspace === undefined)) probe.extensionsOf(space);
-      for (const path of named) probe.prefixesOf(`${space}${path}/`);
-      for (const tree of trees) probe.extensionsOf(space + tree.replace(/\/?$/, "/"));
+      if (enclosed || (start === "workspace" && place.workspace === undefined)) probe.extensionsOf(start, "");
+      for (const path of named) probe.prefixesOf(start, `${path}/`);
+      for (const tree of trees) probe.extensionsOf(start, tree.endsWith("/") ? tree : `${tree}/`);
     }
-    for (const path of viewOf(paths, "root", place).named) {
-      for (const name of path.split("/")) probe.prefixesOf(`pn${name}${END}`);
+    for (const path of probe.index.fileName ? viewOf(paths, "root", place).named : []) {
+      for (const name of path.split("/")) probe.prefixesOf("fileName", name + END);
     }
   },
 };

@@ -26,5 +26,7 @@ export function compilePattern(pattern: string): Matcher {
 /** Whether any of the patterns matches. */
 export function compilePatterns(patterns: readonly string[]): Matcher {
   const matchers = patterns.map(compilePattern);
+  const [only] = matchers;
+  if (only && matchers.length === 1) return only;
   return (subject) => matchers.some((matches) => matches(subject));
 }

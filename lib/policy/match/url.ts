@@ -17,17 +17,26 @@ interface Address {
 const DEFAULT_PORTS: Record<string, string> = { http: "80", https: "443", ws: "80", wss: "443", ftp: "21" };
 const PATTERN = /^(?:([^:/]+):\/\/)?(\[[^\]]*\]|[^:/@\s]*)(?::(\d+|\*))?(\/.*)?$/s;
 
+/** An IPv6 address can stand for an IPv4 one. */
+function withoutMapping(host: string): string {
+  const groups = /^\[::ffff:(\w+):(\w+)\]$/
+    .exec(host)
+    ?.slice(1)
+    .map((group) => Number.parseInt(group, 16));
+  return groups?.flatMap((group) => [group >> 8, group & 255]).join(".") ?? host;
+}
+
 function addressOf(text: string): Address | undefined {
   const hasScheme = /^\s*(?:[a-z][a-z\d+.-]*:[/\\]|https?:)/i.test(text);
   const url = URL.parse(hasScheme ? text : `https://${text.trim()}`);
   if (!url) return undefined;
-  const host = url.hostname.toLowerCase().replace(/\.$/, "");
+  const host = withoutMapping(url.hostname.toLowerCase().replace(/\.$/, ""));
   return { scheme: url.protocol.slice(0, -1), host, port: url.port, path: url.pathname, query: url.search };
 }
 
 /** The path as a server that decodes before it routes would see it. */
 const decodedPath = ({ path }: Address): string =>
-  cleanPath(decodePercents(path)).replace(/(?<=.)$/, path.endsWith("/") ? "/" : "");
+  cleanPath(decodePercents(path)).replace(/(?<=[^/])$/, path.endsWith("/") ? "/" : "");
 
 const textOf = ({ scheme, host, port }: Address, path: string): string =>
   `${scheme}://${host}${port && `:${port}`}${path}`;
@@ -89,12 +98,16 @@ export const urlField: Field = {
   itemCount: ({ urls }) => urls.length,
   // Hosts vary at their start, so they are keyed from their end.
   keys: (pattern) => [
-    `u${regexOf(pattern) === undefined ? reversed(partsOf(pattern).host.split(/[*?]/).at(-1) ?? "") : ""}`,
+    [
+      "host",
+      regexOf(pattern) === undefined ? reversed(partsOf(pattern).host.split(/[*?]/).at(-1) ?? "") : "",
+    ],
   ],
   probe({ urls }, _, probe) {
+    if (!probe.index.host) return;
     for (const address of urls.map(addressOf)) {
-      if (address) probe.prefixesOf(`u${reversed(address.host)}`);
-      else probe.extensionsOf("u");
+      if (address) probe.prefixesOf("host", reversed(address.host));
+      else probe.extensionsOf("host", "");
     }
   },
 };

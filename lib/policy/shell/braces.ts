@@ -1,5 +1,6 @@
 import type { WordPart } from "unbash";
-import type { Effort } from "../effort";
+import { LIMITS } from "@/lib/base/limits";
+import { type Effort, PastLimit, TOO_DEEP } from "../effort";
 
 /** Unquoted text as typed, backslashes included, or a part that braces leave alone. */
 export type Atom = string | WordPart;
@@ -67,6 +68,7 @@ export function expandBraces(atoms: readonly Atom[], effort: Effort): Atom[][] {
     else if (atom === "}" && opened.length > 0) paired.add(opened.pop() ?? at).add(at);
   }
   for (const [at, atom] of atoms.entries()) {
+    if (groups.length > LIMITS.nestingDepth + 1) throw new PastLimit(TOO_DEEP);
     if (atom === "{" && paired.has(at)) groups.push([[[]]]);
     else if (paired.has(at)) close(groups.pop() ?? []);
     else if (atom === "," && groups.length > 1) groups.at(-1)?.push([[]]);

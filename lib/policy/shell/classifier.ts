@@ -18,7 +18,7 @@ const STARTS_PROCESS_IN: Record<string, RegExp> = {
   php: /`/,
   awk: /\|\s{0,9}(?:getline|"(?:\/\w+\/)?(?:ba|z)?sh\b)/,
 };
-const EVALUATES = /(?<![.\w])(?:eval|Function)\s{0,9}\(/;
+const EVALUATES = /(?<![.\w])(?:eval|exec|Function)\s{0,9}\(/;
 const DECODES = /base64|b64decode|atob|fromhex|unhexlify|fromCharCode/i;
 const DOWNLOADS = /urlopen|requests\.get|fetch\(|file_get_contents\(.http/;
 
@@ -51,11 +51,13 @@ export function codeSignal(code: string, program: string): string | undefined {
 export function nameSignal({ words: [name], program, computed }: Command): string | undefined {
   if (!name || program.includes(SHELL_SETUP) || TOOL_VARIABLE.test(name.source)) return undefined;
   const origin = originSignal(name.value);
-  if (origin || computed) return origin ?? SIGNALS.computed;
+  // A function that runs its arguments is judged where it is called.
+  if (origin || /^"?\$[@*\d]"?$/.test(name.source)) return origin;
+  if (computed) return SIGNALS.computed;
   if (/\$'[^']{0,99}\\[xu\d]/.test(name.source)) return SIGNALS.decoded;
   // A directory may be computed, as in `"$VENV"/bin/pytest`, so long as the name is written out.
   const isSpelledOut = name.literal || !/[$`)}]/.test(name.source.slice(name.source.lastIndexOf("/") + 1));
   const isToolInVariable =
     /^"?\$\{?\w+\}?"?$/.test(name.source) && (name.value.includes("/") || interpreterNamed(program));
-  return isSpelledOut || isToolInVariable || /^"?\$[@*\d]/.test(name.source) ? undefined : SIGNALS.computed;
+  return isSpelledOut || isToolInVariable ? undefined : SIGNALS.computed;
 }

@@ -28,11 +28,13 @@ class Fields {
   }
 
   split(text: string, separators: string): void {
-    const pieces =
-      separators === "" ? [text] : text.split(new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]`));
-    for (const [index, piece] of pieces.entries()) {
-      if (index > 0) this.end();
-      if (piece !== "") this.add(piece);
+    const separates = new Set(separators);
+    let start = 0;
+    for (let at = 0; at <= text.length; at++) {
+      if (at < text.length && !separates.has(text.charAt(at))) continue;
+      if (at > start) this.add(text.slice(start, at));
+      if (at < text.length) this.end();
+      start = at + 1;
     }
   }
 }
@@ -106,8 +108,10 @@ export class Expander {
     for (const [index, element] of elements.entries()) {
       this.effort.scan(element);
       if (index > 0) fields.end();
+      const separators = quoted ? "" : this.variable("IFS").join("").replace(UNKNOWN, " \t\n");
+      this.effort.spend(2 + separators.length / 4);
       if (quoted) fields.add(element);
-      else fields.split(element, this.variable("IFS").join("").replace(UNKNOWN, " \t\n"));
+      else fields.split(element, separators);
     }
   }
 

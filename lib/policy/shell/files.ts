@@ -10,13 +10,15 @@ type Access = FileUse["access"];
 /** A word as a program takes it, before it is resolved. */
 export type Named = readonly [text: string, access: Access];
 
+/** What judging one file costs, next to reading one word. */
+const FILE_STEPS = 12;
 const URL_SCHEME = /^(?!file:)[a-z][a-z\d+]+:\/\//i;
 
 /** The files that a word stands for: itself, what its wildcards match, and where the line's own links lead. */
 export function resolveFile([text, access]: Named, cwd: string | undefined, shell: Shell): FileUse[] {
   const path = joinPath(cwd, text);
   const paths = [path, ...expandWildcards(path, shell.place)];
-  shell.place.effort.spend(shell.links.size);
+  shell.place.effort.spend(FILE_STEPS + (1 + shell.links.size) * (1 + (path.length >> 4)));
   for (const [link, target] of shell.links) {
     const rest = below(link, cleanPath(path));
     if (rest !== undefined) paths.push(target + rest);
@@ -52,6 +54,7 @@ function copied(program: string, args: Arguments, cwd: string | undefined, shell
   // Copying what a directory holds into the working directory is how projects are scaffolded.
   const inside = sources.map((source): Named => {
     const name = baseName(program === "rsync" ? source : source.replace(/\/+$/, ""));
+    shell.place.effort.scan(target);
     return [`${target}/${name}`, /^\.?$/.test(name) && targetPath === cwd ? "write" : access];
   });
   return [[target, becomesSource && targetPath !== cwd ? access : "write"], ...inside];
@@ -87,11 +90,9 @@ function namedBy(program: string, args: Arguments, words: readonly Word[]): Name
 
 /** Where a command works: `git -C dir` and `env -C dir` move it. */
 export function directoryOf({ flags }: Arguments, cwd: string | undefined): string | undefined {
-  return flags.reduce(
-    (directory, { role, value }) =>
-      role === "directory" && value ? cleanPath(joinPath(directory, value)) : directory,
-    cwd,
-  );
+  let moved = cwd;
+  for (const { role, value } of flags) if (role === "directory" && value) moved = joinPath(moved, value);
+  return moved === cwd ? cwd : moved && cleanPath(moved);
 }
 
 /** The files that a command's words would have it touch. */
@@ -103,15 +104,18 @@ export function filesOf(
   shell: Shell,
 ): FileUse[] {
   const named = program === "find" ? findFiles(words) : namedBy(program, args, words);
-  const directories = new Set([cwd, directoryOf(args, cwd)]);
-  return [...named, ...(args.program?.copies ? copied(program, args, cwd, shell) : [])]
-    .flatMap(([text, access]): Named[] =>
-      access === "read" ? pathsWithin(text).map((path) => [path, access]) : [[text, access]],
-    )
-    .filter(([text]) => text !== "" && text !== "-")
-    .flatMap(([text, access]) =>
-      [...directories].flatMap((directory) =>
-        resolveFile([shell.place.expandHome(text), access], directory, shell),
-      ),
-    );
+  const moved = directoryOf(args, cwd);
+  const directories = moved === cwd ? [cwd] : [cwd, moved];
+  const files: FileUse[] = [];
+  for (const [text, access] of args.program?.copies
+    ? named.concat(copied(program, args, cwd, shell))
+    : named) {
+    for (const path of access === "read" ? pathsWithin(text) : [text]) {
+      for (const directory of path === "" || path === "-" ? [] : directories) {
+        for (const file of resolveFile([shell.place.expandHome(path), access], directory, shell))
+          files.push(file);
+      }
+    }
+  }
+  return files;
 }

@@ -1,10 +1,11 @@
+import type { Effort } from "../effort";
 import type { FileUse, Word } from "./types";
 import { UNKNOWN } from "./unknown";
 
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 const WRITES = /^-f(?:print[0f]?|ls)$/;
 /** These change how find walks, not which files it picks. */
-const PICKS_ALL = /^-(?:delete|depth|mindepth|xdev|print0?|type|[fd]|\d+)$|^[fd\d]$/;
+const PICKS_ALL = /^(?:-(?:delete|depth|mindepth|xdev|print0?|type)|[fd\d])$/;
 const MOST_NAMES = 8;
 
 interface Search {
@@ -54,14 +55,17 @@ export function findFiles(words: readonly Word[]): [string, FileUse["access"]][]
 }
 
 /** The commands of `-exec`, each once for every kind of file that `{}` may stand for. */
-export function* findCommands(words: readonly Word[]): Generator<Word[]> {
+export function* findCommands(words: readonly Word[], effort: Effort): Generator<Word[]> {
   const search = readSearch(words);
+  const found = foundBy(search);
   for (const command of search.commands) {
-    for (const path of foundBy(search)) yield command.map((word) => filledIn(word, "{}", path));
+    for (const path of found) yield command.map((word) => filledIn(word, "{}", path, effort));
   }
 }
 
-export function filledIn(word: Word, placeholder: string, text: string): Word {
-  if (!word.value.includes(placeholder)) return word;
-  return { value: word.value.replaceAll(placeholder, () => text), source: word.source, literal: false };
+export function filledIn(word: Word, placeholder: string, text: string, effort: Effort): Word {
+  const pieces = word.value.split(placeholder);
+  effort.spend((word.value.length + (pieces.length - 1) * text.length) / 16);
+  if (pieces.length === 1) return word;
+  return { value: pieces.join(text), source: word.source, literal: false };
 }

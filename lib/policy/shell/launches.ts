@@ -1,3 +1,4 @@
+import type { Effort } from "../effort";
 import { findFlag } from "./arguments";
 import { filledIn, findCommands } from "./find";
 import { contentOf } from "./output";
@@ -5,7 +6,7 @@ import { interpreterNamed } from "./programs";
 import { quoteArgv } from "./quote";
 import type { Shell } from "./shell";
 import type { Command, Standing, Word } from "./types";
-import { UNKNOWN } from "./unknown";
+import { DECODED, UNKNOWN } from "./unknown";
 
 /** Something that a command starts in its turn. */
 export type Launch =
@@ -42,7 +43,12 @@ function* gitLaunches({ args, words }: Command): Generator<Launch> {
   }
 }
 
-function* xargsLaunches({ args }: Command, rest: readonly Word[], stdin = UNKNOWN): Generator<Launch> {
+function* xargsLaunches(
+  { args }: Command,
+  rest: readonly Word[],
+  effort: Effort,
+  stdin = UNKNOWN,
+): Generator<Launch> {
   const input = findFlag(args, "-a") ? UNKNOWN : stdin;
   const replace = findFlag(args, "-I", "-J", "-i");
   const lines = input.split(/[\n\0]/).filter((line) => line.trim() !== "");
@@ -50,7 +56,7 @@ function* xargsLaunches({ args }: Command, rest: readonly Word[], stdin = UNKNOW
     for (const line of lines.length > 0 ? lines : [""]) {
       yield {
         kind: "command",
-        words: rest.map((word) => filledIn(word, replace.value || "{}", line.trim())),
+        words: rest.map((word) => filledIn(word, replace.value || "{}", line.trim(), effort)),
         stdin: "",
       };
     }
@@ -64,21 +70,24 @@ function* xargsLaunches({ args }: Command, rest: readonly Word[], stdin = UNKNOW
   yield { kind: "command", words: [...rest, ...items.map(supplied)], stdin: "" };
 }
 
-function* wrapperLaunches(command: Command, stdin: string | undefined): Generator<Launch> {
+function* wrapperLaunches(command: Command, stdin: string | undefined, effort: Effort): Generator<Launch> {
   const { program, args, words } = command;
   const { runs, inertWith = [], opensShell, noShellWith = [] } = args.program ?? {};
   if (runs?.as === "words" || findFlag(args, ...inertWith)) return;
   const rest = words.slice(args.rest ?? words.length);
-  if (rest.length === 0) {
+  const entry = findFlag(args, "--entrypoint")?.value;
+  const image = args.operands.find(({ role }) => role !== "subcommand");
+  if (entry && image) yield { kind: "command", words: [named(entry), ...words.slice(image.at + 1)] };
+  else if (rest.length === 0) {
     const hasScript = args.flags.some(({ role }) => role === "script");
     const opens =
       opensShell === true
         ? args.operands.length >= (runs?.after ?? 0)
         : findFlag(args, ...(opensShell ?? []));
     const isQuiet = stdin === undefined && findFlag(args, "--help", "--version", ...noShellWith);
-    if (opens && !hasScript && !isQuiet) yield { kind: "command", words: [named("sh")], standing: "implied" };
+    if (opens && !hasScript && !isQuiet) yield { kind: "command", words: [named("sh")] };
     if (program === "parallel") yield { kind: "script", text: stdin ?? "" };
-  } else if (program === "xargs") yield* xargsLaunches(command, rest, stdin);
+  } else if (program === "xargs") yield* xargsLaunches(command, rest, effort, stdin);
   else if (runs?.as === "command") yield { kind: "command", words: rest };
   else {
     const text = valuesOf(rest).join(" ");
@@ -88,7 +97,8 @@ function* wrapperLaunches(command: Command, stdin: string | undefined): Generato
 
 function* interpreterLaunches(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
   const { args, words, program } = command;
-  const isShell = interpreterNamed(program)?.shell ?? /^(?:source|\.)$/.test(program);
+  const sources = program === "source" || program === ".";
+  const isShell = sources || interpreterNamed(program)?.shell;
   const rest = words.slice(args.rest ?? words.length);
   const [first, ...parameters] = valuesOf(rest);
   const module = findFlag(args, "-m");
@@ -100,20 +110,23 @@ function* interpreterLaunches(command: Command, stdin: string | undefined, shell
       words: [named(module.value), ...words.slice(module.at + 1)],
       standing: "implied",
     };
-  } else if (![...args.flags, ...args.operands].some(({ role }) => role === "code")) {
+  } else if (![...args.flags, ...args.operands].some(({ role }) => role === "code" || role === "encoded")) {
     const fromInput = first === undefined || (isShell && findFlag(args, "-s"));
     if (findFlag(args, "--version", "--help") || (isShell && findFlag(args, "-n"))) return;
     const text = fromInput ? stdin : contentOf(first, stdin, shell);
     if (text === undefined) yield* isShell ? [{ kind: "interactive" } as const] : [];
     else if (text === UNKNOWN && !fromInput) yield { kind: "command", words: rest, standing: "implied" };
     else if (!isShell) yield { kind: "code", text };
-    else
+    else {
+      const given = fromInput ? [program, ...valuesOf(rest)] : valuesOf(rest);
+      // A file that is sourced without arguments shares those of the shell.
       yield {
         kind: "script",
         text,
         stdin: "",
-        parameters: fromInput ? [program, ...valuesOf(rest)] : valuesOf(rest),
+        parameters: sources && given.length === 1 ? undefined : given,
       };
+    }
   }
 }
 
@@ -135,6 +148,7 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
     return;
   }
   for (const { role, value } of args.flags) {
+    if (role === "encoded") yield { kind: "code", text: DECODED };
     if (value !== undefined && (role === "script" || role === "code")) yield { kind: role, text: value };
     const proxy = /^(?:proxy|local|remote)command[= ](.*)/is.exec(role === "name" ? (value ?? "") : "")?.[1];
     if (proxy) yield { kind: "script", text: proxy, stdin: "" };
@@ -142,10 +156,19 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   for (const { role, text } of args.operands)
     if (role === "script" || role === "code") yield { kind: role, text };
 
+  if (/^git-./.test(program)) {
+    yield {
+      kind: "command",
+      words: [named("git"), named(program.slice(4)), ...words.slice(1)],
+      standing: "implied",
+    };
+  }
   if (program === "git") yield* gitLaunches(command);
   if (program === "find")
-    for (const found of findCommands(words)) yield { kind: "command", words: found, stdin: "" };
+    for (const found of findCommands(words, shell.place.effort))
+      yield { kind: "command", words: found, stdin: "" };
   if (!args.program) yield* command.standing === "guessed" ? [] : guesses(command, stdin);
   else if (args.program.runs?.as === "arguments") yield* interpreterLaunches(command, stdin, shell);
-  else if (args.program.runs || args.program.opensShell) yield* wrapperLaunches(command, stdin);
+  else if (args.program.runs || args.program.opensShell)
+    yield* wrapperLaunches(command, stdin, shell.place.effort);
 }

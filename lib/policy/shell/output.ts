@@ -13,6 +13,7 @@ const SETS_UP_SHELL =
 const FILTERS =
   /^(?:[efz]?grep|rg|g?sed|[gmn]?awk|head|tail|sort|uniq|tr|cut|tac|dd|envsubst|sponge|pv|fold)$/;
 
+const SPELLS_LETTERS = /\\(?:x[4-7][\da-f]|0?1[0-7]{2})/i;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
 function unescaped(text: string): string {
@@ -66,12 +67,17 @@ export function noteWritten(path: string, content: string, shell: Shell): void {
 }
 
 function printedBy(command: Command, stdin: string | undefined, shell: Shell): string | undefined {
-  const { program, words, args, cwd } = command;
+  const { program, argv, args, cwd } = command;
   const operands = args.operands.map(({ text }) => text);
-  const values = words.slice(1).map(({ value }) => value);
-  if (program === "echo") return echoed(values);
+  const values = argv.slice(1);
+  // Letters are spelled as numbers only to hide them. The mark stands in a comment, so the text still reads.
+  const mark =
+    (program === "echo" || program === "printf") && values.some((value) => SPELLS_LETTERS.test(value))
+      ? `\n#${DECODED}`
+      : "";
+  if (program === "echo") return echoed(values) + mark;
   if (program === "printf")
-    return values[0] === "-v" ? "" : formatted(values.slice(values[0] === "--" ? 1 : 0), shell);
+    return values[0] === "-v" ? "" : formatted(values.slice(values[0] === "--" ? 1 : 0), shell) + mark;
   if (/^(?:|:|true|false|cd|export|set)$/.test(program)) return "";
   if (program === "pwd") return cwd ?? UNKNOWN;
   if (program === "which" || (program === "command" && findFlag(args, "-v")))

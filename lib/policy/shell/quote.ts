@@ -5,7 +5,8 @@ export function quoteWord(word: string): string {
 }
 
 // In first place these would be syntax, not the name of a program.
-const SYNTAX = /=|^(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|coproc)$/;
+const SYNTAX =
+  /=|^(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|coproc|time)$/;
 
 /** The one shell spelling of an argument vector: a shell would read exactly these words back. */
 export function quoteArgv(argv: readonly string[]): string {

@@ -24,19 +24,14 @@ export function readShell(line: string, place: Place): Reading {
   }
   const { effort } = place;
   const reading: Reading = { commands: [], pipelines: [], redirections: [], signals: [] };
-  const scope = new Scope(
-    effort,
-    new Map(
-      Object.entries({
-        [CWD]: place.cwd ?? "",
-        HOME: place.home,
-        STRAZA_HOME: place.state,
-        IFS: " \t\n",
-        SHELL: "/bin/sh",
-        BASH: "/bin/bash",
-      }),
-    ),
-  );
+  const scope = new Scope(effort, {
+    [CWD]: place.cwd ?? "",
+    HOME: place.home,
+    STRAZA_HOME: place.state,
+    IFS: " \t\n",
+    SHELL: "/bin/sh",
+    BASH: "/bin/bash",
+  });
   let source = "";
 
   function walkScript(
@@ -71,10 +66,17 @@ export function readShell(line: string, place: Place): Reading {
     aliases: new Map(),
     contents: new Map(),
     links: new Map(),
+    traps: [],
     walkScript: (script, context) => effort.nested(() => walkScript(script, context)),
     runScript: (text, context) => effort.nested(() => runScript(text, context)),
     runFunction: ({ body }, context) => walk(body, context, walker) ?? UNKNOWN,
   };
   runScript(line, { stdin: undefined, wrapper: undefined, standing: "certain" });
+  // A line of assignments alone still needs a verdict.
+  if (reading.commands.every(({ standing }) => standing !== "certain")) {
+    for (const command of reading.commands) if (command.words.length === 0) command.standing = "certain";
+  }
+  scope.recallHistory();
+  for (const trap of walker.traps.splice(0)) scope.isolated(trap);
   return reading;
 }

@@ -18,7 +18,11 @@ export interface Redirect {
 /** The stand-ins for process substitutions are numbered from here, clear of real descriptors. */
 export const FIRST_PIPE = 1000;
 
-const NO_FILE = /^\/dev\/(?:null|stdin|stdout|stderr|fd\/\d+)$/;
+/** Writing to any other descriptor by name would reopen, for writing, a file that was only read. */
+const NO_FILE = {
+  read: /^\/dev\/(?:null|stdin|fd\/\d+)$/,
+  write: /^\/dev\/(?:null|stdout|stderr|fd\/(?:[12]|\d{4,}))$/,
+};
 
 function documentText({ body, delimiter, operator }: HereDoc, expander: Expander): string {
   let text = body.text;
@@ -53,12 +57,15 @@ export function redirectionText(redirects: readonly Redirect[]): string {
 }
 
 function recordFile(redirect: Redirect, cwd: string | undefined, shell: Shell): void {
-  const { operator, target } = redirect;
-  if (operator === "<<" || isCopy(redirect) || NO_FILE.test(cleanPath(target))) return;
+  const { operator, descriptor, target } = redirect;
+  if (operator === "<<" || isCopy(redirect)) return;
+  const opens = {
+    read: operator.includes("<"),
+    write: operator.includes(">") || descriptor === 1 || descriptor === 2,
+  };
   for (const access of ["read", "write"] as const) {
-    if (!operator.includes(access === "read" ? "<" : ">")) continue;
+    if (!opens[access] || NO_FILE[access].test(cleanPath(target))) continue;
     for (const file of resolveFile([target, access], cwd, shell)) {
-      shell.place.effort.spend(20);
       shell.reading.redirections.push(file);
     }
   }

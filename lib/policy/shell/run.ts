@@ -60,6 +60,9 @@ function describe(
   const behind = computed && standing !== "guessed" ? filesBehind(words, cwd, shell) : [];
   return {
     words,
+    argv: values,
+    launched: [],
+    texts: {},
     program,
     computed,
     args,
@@ -110,6 +113,10 @@ function runLaunches(command: Command, context: Context, shell: Shell): string[]
       const output = runLaunch(launch, command, context, shell);
       if (!("standing" in launch && launch.standing)) outputs.push(output);
     };
+    if (command.program === "trap") {
+      scope.keepHistory();
+      shell.traps.push(run);
+    }
     if (!STAYS_IN_SHELL.test(command.program)) scope.isolated(run);
     else if (/^(?:eval|builtin|command)$/.test(command.words[0]?.value ?? "")) run();
     else scope.maybe(run);
@@ -119,8 +126,8 @@ function runLaunches(command: Command, context: Context, shell: Shell): string[]
 }
 
 /** Follows an alias or a function that the line defined. Either may have been skipped or removed since. */
-function runDefinitions({ words }: Command, context: Context, shell: Shell): string | undefined {
-  const [name = "", ...values] = words.map(({ value }) => value);
+function runDefinitions({ argv }: Command, context: Context, shell: Shell): string | undefined {
+  const [name = ""] = argv;
   const { aliases, functions, scope } = shell;
   const alias = aliases.get(name);
   const definitions = functions.get(name);
@@ -131,11 +138,9 @@ function runDefinitions({ words }: Command, context: Context, shell: Shell): str
   functions.delete(name);
   scope.maybe(() => {
     if (alias !== undefined)
-      output += uncertain(shell.runScript([alias, ...values.map(quoteWord)].join(" "), context));
+      output += uncertain(shell.runScript([alias, ...argv.slice(1).map(quoteWord)].join(" "), context));
     for (const definition of definitions ?? []) {
-      output += uncertain(
-        scope.using([[POSITIONAL, [name, ...values]]], () => shell.runFunction(definition, context)),
-      );
+      output += uncertain(scope.using([[POSITIONAL, argv]], () => shell.runFunction(definition, context)));
     }
   });
   if (alias !== undefined && !aliases.has(name)) aliases.set(name, alias);
@@ -148,6 +153,7 @@ export function runCommand(invocation: Invocation, context: Context, shell: Shel
   const command = describe(invocation, context, shell);
   const name = command.words[0]?.value ?? "";
   shell.reading.commands.push(command);
+  if (command.standing === "certain") command.wrapper?.launched.push(command);
   signal(nameSignal(command), context, shell);
   if (name.includes("/")) signal(originSignal(shell.contents.get(baseName(name)) ?? ""), context, shell);
 
@@ -156,8 +162,7 @@ export function runCommand(invocation: Invocation, context: Context, shell: Shel
     return variable === undefined ? [] : [[variable, [text]]];
   });
   return shell.scope.using(environment, () => {
-    for (const [variable, value] of environment)
-      runValue(variable, value, { ...context, wrapper: command }, shell);
+    for (const [variable, value] of environment) runValue(variable, value, context, shell);
     const defined = runDefinitions(command, context, shell);
     const builtin = BUILTINS.get(name);
     if (builtin && defined !== undefined) shell.scope.maybe(() => builtin(command, context, shell));

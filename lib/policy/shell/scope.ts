@@ -32,18 +32,20 @@ function union(values: readonly Value[]): readonly Value[] {
 export class Scope {
   readonly #variables: Changes = new Map();
   readonly #frames: Frame[] = [];
+  /** Every value that each variable has held since something was put off until later. */
+  #history: Changes | undefined;
   /** What `declare -n` points a name at. */
   readonly references = new Map<string, string>();
 
   constructor(
     private readonly effort: Effort,
-    private readonly inherited: ReadonlyMap<string, string>,
+    private readonly inherited: Readonly<Record<string, string>>,
   ) {}
 
   get(name: string): readonly Value[] {
     const assigned = this.#variables.get(this.references.get(name) ?? name);
     if (assigned) return assigned;
-    const inherited = this.inherited.get(name);
+    const inherited = Object.hasOwn(this.inherited, name) ? this.inherited[name] : undefined;
     if (inherited === undefined) return NOT_SET;
     this.#variables.set(name, [[inherited]]);
     return this.get(name);
@@ -55,7 +57,18 @@ export class Scope {
     for (const value of values) for (const element of value) this.effort.scan(element);
     if (frame && !frame.before.has(name)) frame.before.set(name, this.get(name));
     frame?.passing.set(name, union([...(frame.passing.get(name) ?? []), ...values]));
+    this.#history?.set(name, union([...(this.#history.get(name) ?? this.get(name)), ...values]));
     this.#variables.set(name, union(values));
+  }
+
+  /** Notes that some code may run at any point from here on, as a trap does. */
+  keepHistory(): void {
+    this.#history ??= new Map(this.#variables);
+  }
+
+  /** Lets each variable hold all that it has held since `keepHistory`. */
+  recallHistory(): void {
+    for (const [name, values] of this.#history ?? []) this.#variables.set(name, values);
   }
 
   /** Adds to what a variable may hold. */
@@ -66,7 +79,7 @@ export class Scope {
   /** Code that cannot be read has run, and may have changed what the line assigned. */
   doubt(): void {
     for (const name of this.#variables.keys()) {
-      if (/^\w+$/.test(name) && !this.inherited.has(name)) this.widen(name, NOT_SET);
+      if (/^\w+$/.test(name) && !Object.hasOwn(this.inherited, name)) this.widen(name, NOT_SET);
     }
   }
 

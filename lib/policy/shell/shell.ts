@@ -22,6 +22,8 @@ export interface Shell {
   contents: Map<string, string>;
   /** Links that the line itself makes, which are not on the disk yet. */
   links: Map<string, string>;
+  /** Each trap, to follow once more at the end of the line. */
+  traps: (() => void)[];
   runScript(text: string, context: Context): string;
   runFunction(definition: FunctionNode, context: Context): string;
 }

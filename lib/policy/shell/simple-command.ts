@@ -49,11 +49,11 @@ export function runEach<T>(
 ): string | undefined {
   const [only] = ways;
   if (only !== undefined && ways.length === 1) return run(only);
-  let output = "";
-  walker.scope.either(ways, (way) => {
-    output += uncertain(run(way) ?? "");
-  });
-  return output;
+  const outputs = new Set<string | undefined>();
+  walker.scope.either(ways, (way) => outputs.add(run(way)));
+  return outputs.size === 1
+    ? [...outputs][0]
+    : [...outputs].map((output) => uncertain(output ?? "")).join("");
 }
 
 /** Expands a simple command in every way that its variables allow, and runs each. */

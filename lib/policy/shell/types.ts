@@ -1,5 +1,21 @@
 import type { Arguments } from "./arguments";
 
+/** A command as restricting patterns see it. */
+export interface View {
+  /** The positions of the words that the pattern may not see. */
+  hidden: ReadonlySet<number>;
+  /** The command as it runs comes first, and then the ways in which it was typed. */
+  texts: readonly string[];
+}
+
+/** A command's texts, kept because every pattern asks for them again. */
+interface Texts {
+  narrow?: readonly string[];
+  whole?: View;
+  blind?: View;
+  named?: View;
+}
+
 /** One word of a command, after expansion. */
 export interface Word {
   /** What the program receives, with `UNKNOWN` for each part that cannot be told in advance. */
@@ -29,6 +45,8 @@ export type Standing = "certain" | "implied" | "guessed";
 export interface Command {
   /** The name and the arguments. Empty for an assignment alone. */
   words: readonly Word[];
+  /** The values of `words`. */
+  argv: readonly string[];
   /** The name in lower case, without its directory. */
   program: string;
   /** Only running the line would reveal the name. */
@@ -43,7 +61,10 @@ export interface Command {
   files: readonly FileUse[];
   /** The command that starts this one. */
   wrapper: Command | undefined;
+  /** The commands that this one is certain to start. */
+  launched: Command[];
   standing: Standing;
+  texts: Texts;
 }
 
 /** Commands that one pattern may span: the stages of a pipeline, or a whole line. */
@@ -51,7 +72,7 @@ export interface Chain {
   kind: "pipeline" | "line";
   /** Each stage holds every command that runs in it. */
   stages: readonly (readonly Command[])[];
-  source?: string;
+  texts?: readonly string[];
 }
 
 /** Everything that a shell line could do. */

@@ -16,24 +16,24 @@ export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 /** Runs the substitutions in text that the shell will expand once more. */
 export function expandAgain(text: string, context: Context, shell: Shell): void {
   if (!/\$\(|`/.test(text)) return;
-  const quiet = {
-    ...context,
-    standing: context.standing === "certain" ? "implied" : context.standing,
-  } as const;
-  shell.scope.isolated(() => shell.runScript(`<<\uFDEF\n${text}\n\uFDEF`, quiet));
+  // A here-document is expanded just so, and no text holds its noncharacter of a delimiter.
+  shell.scope.isolated(() => shell.runScript(`<<\uFDEF\n${text}\n\uFDEF`, context));
 }
 
 /** Bash runs a substitution in an array's subscript wherever it takes text for a name or for arithmetic. */
 export function runSubscripts(text: string, context: Context, shell: Shell): void {
   const subscript = text.search(/\w\[/);
-  if (subscript !== -1 && !/\n/.test(text)) expandAgain(text.slice(subscript), context, shell);
+  if (subscript !== -1 && !/\s/.test(text.slice(0, subscript).replace(/\s*[^\w\s]\s*/g, "")))
+    expandAgain(text.slice(subscript), context, shell);
 }
 
 /** Follows the commands that a variable's new value may start. */
 export function runValue(name: string, value: Value, context: Context, shell: Shell): void {
   for (const text of value) {
+    // An allow list has to spell out the assignment, which is enough for what it names.
+    const standing = context.standing === "certain" ? "implied" : context.standing;
     if (HOLDS_COMMAND.test(name))
-      shell.scope.isolated(() => shell.runScript(text, { ...context, stdin: "" }));
+      shell.scope.isolated(() => shell.runScript(text, { ...context, standing, stdin: "" }));
     else if (IS_EXPANDED.test(name)) expandAgain(text, context, shell);
     else runSubscripts(text, context, shell);
   }
@@ -51,6 +51,9 @@ export function noteAssignment(
   shell.place.effort.spend(10);
   shell.reading.commands.push({
     words: [],
+    argv: [],
+    launched: [],
+    texts: {},
     program: "",
     computed: false,
     args: readArguments([], {}),

@@ -48,6 +48,7 @@ export const FILE_PROGRAMS: Programs = {
     operands: ["write", "read"],
   },
   tar: {
+    bareFlags: true,
     flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory=directory --exclude=name --to-command=script
             -I|--use-compress-program=script`,
   },

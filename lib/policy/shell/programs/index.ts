@@ -15,13 +15,16 @@ export function programName(word: string): string {
 }
 
 /** `python3.12` also goes by `python3` and `python`. */
-export function versionsOf(name: string): string[] {
+export function namesOf(name: string): string[] {
+  const last = name.charCodeAt(name.length - 1);
+  if (!(last >= 0x30 && last <= 0x39)) return [name];
   const [, bare, major] = /^([a-z-]+)(\d+)[\d.]*$/.exec(name) ?? [];
-  return bare === undefined ? [name] : [...new Set([name, bare + major, bare])];
+  const isKnown = bare !== undefined && (byName(INTERPRETERS).has(bare) || byName(PROGRAMS).has(bare));
+  return !isKnown ? [name] : [...new Set([name, bare + major, bare])];
 }
 
 export function interpreterNamed(name: string): Interpreter | undefined {
-  return byName(INTERPRETERS).get(versionsOf(name).at(-1) ?? name)?.program;
+  return byName(INTERPRETERS).get(namesOf(name).at(-1) ?? name)?.program;
 }
 
 export function programNamed(name: string): Program | undefined {

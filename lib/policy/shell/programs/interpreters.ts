@@ -27,6 +27,8 @@ export const INTERPRETERS: Programs & Record<string, Interpreter> = {
   "perl|ruby": runtime("-e|-E=code -I= -M=name -r=name", { operandsWith: { "-i": ["write"] } }),
   php: runtime("-r=code -d=name -c="),
   "lua|luajit|rscript|julia|osascript|groovy|elixir": runtime("-e|--eval=code"),
-  "pwsh|powershell": runtime("-c|-command|-Command=code -e|-enc|-EncodedCommand=code", { singleDash: true }),
+  "pwsh|powershell": runtime("-c|-command|-Command=code -e|-enc|-EncodedCommand=encoded", {
+    singleDash: true,
+  }),
   "tclsh|expect|java": runtime("-c=code", { singleDash: true }),
 };

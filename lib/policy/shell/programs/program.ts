@@ -15,7 +15,9 @@ export type Role =
   /** A shell script. */
   | "script"
   /** Source code for an interpreter. */
-  | "code";
+  | "code"
+  /** The same, in base64. */
+  | "encoded";
 
 /** What the reader knows of a program, or of one of its subcommands. */
 export interface Program {
@@ -38,6 +40,8 @@ export interface Program {
   copies?: boolean;
   /** After this many operands, the rest are a command, a script, a file and its arguments, or just words. */
   runs?: { after: number; as: "command" | "script" | "arguments" | "words" };
+  /** Its first word is flags even without a dash, as in `tar xf`. */
+  bareFlags?: boolean;
   /** `+x` is a flag too. */
   plusFlags?: boolean;
   /** With one of these flags it runs nothing after all. */

@@ -3,7 +3,7 @@ import type { Program, Programs } from "./program";
 import { wrapper } from "./wrappers";
 
 const IN_CONTAINER = `-e|--env=name --env-file= -u|--user=name -w|--workdir=name --index=name -v|--volume=
-  --name=name -p|--publish=name --network|--net=name --entrypoint=script --mount= --platform=name
+  --name=name -p|--publish=name --network|--net=name --entrypoint=name -d|--detach --mount= --platform=name
   -l|--label=name -h|--hostname=name -m|--memory=name --cpus=name --gpus=name --add-host=name --cap-add=name
   --cap-drop=name --device= --restart=name --pull=name --security-opt=name --shm-size=name --tmpfs=name
   --ulimit=name --pid=name --ipc=name --volumes-from=name --detach-keys=name`;
@@ -72,7 +72,8 @@ export const TOOLS: Programs = {
     moreValues: true,
     subcommands: PACKAGE_VERBS,
   },
-  "pip|pip3|cargo|apt|apt-get|brew|dnf|gem|aws|gcloud|az|systemctl|openssl": { moreValues: true },
+  "pip|pip3|cargo|apt|apt-get|brew|dnf|gem|aws|az|systemctl|openssl": { moreValues: true },
+  gcloud: { flags: "--command=script", moreValues: true },
   "pytest|jest|vitest|mocha": {
     flags: "-k=mention -t|--testNamePattern=mention -g|--grep=mention",
     moreValues: true,

@@ -68,6 +68,10 @@ export const WRAPPERS: Programs = {
   ),
   "npx|pnpx|bunx": wrapper("-p|--package=name -c|--call=script -w|--workspace="),
   uvx: wrapper("--from=name --with=name -p|--python=name"),
+  "straza|straza.cjs": {
+    subcommands: { exec: wrapper(), run: wrapper("--budget=name --on-exceed=name") },
+    moreValues: true,
+  },
   direnv: { subcommands: { exec: wrapper("", 1) } },
   "poetry|pipenv|pdm|hatch|pipx|rye|pixi": { subcommands: { run: wrapper() } },
   "bundle|rbenv|pyenv|asdf|nvm|volta": { subcommands: { exec: wrapper() } },

@@ -1,0 +1,50 @@
+import type { Key, Probe } from "../key-index";
+import { namesOf, programName, programNamed } from "../shell/programs";
+import { narrowTexts, wholeView } from "../shell/text";
+import type { Command } from "../shell/types";
+import { replaceUnknown } from "../shell/unknown";
+import { mayWrap, programGlob } from "./command-broad";
+import { hasWildcard, literalPrefix } from "./glob";
+
+/** Keys and probes are cut here, so that a long command costs the index nothing. */
+const KEY_LENGTH = 200;
+
+const keyText = (text: string): string => text.slice(0, KEY_LENGTH).toLowerCase();
+
+export const commandKey = (text: string): Key => ["command", keyText(text)];
+
+export const probeText = (text: string, probe: Probe): void => probe.prefixesOf("command", keyText(text));
+
+/** A pattern's program, and the start of its subcommand where it has one. */
+export function commandKeys(glob: string): Key[] {
+  const [first = "", second = ""] = glob.split(" ");
+  if (/["']/.test(first)) return [commandKey("")];
+  const program = programGlob(first);
+  // What follows a wrapper is a command, which may be spelled in any way.
+  const subcommand = programNamed(program)?.runs ? "" : (/^[a-z\d][\w:.-]*/i.exec(second)?.[0] ?? "");
+  return [first, program].map((name) =>
+    commandKey(hasWildcard(name) ? literalPrefix(name) : `${name} ${subcommand}`),
+  );
+}
+
+/** Looks a command up in each way that a pattern could read it. */
+export function probeCommand(command: Command, probe: Probe): void {
+  if (command.computed) probe.extensionsOf("command", "");
+  const { texts } = wholeView(command);
+  for (const text of texts) probeText(`${text} `, probe);
+  for (let own: Command | undefined = command; own; own = own.wrapper) {
+    for (const text of narrowTexts(own)) if (text !== texts[0]) probeText(`${text} `, probe);
+  }
+  for (const name of namesOf(command.program)) {
+    if (name !== command.program) probeText(`${name} `, probe);
+    for (const { spellings } of command.args.operands) {
+      for (const spelling of spellings) probeText(`${name} ${replaceUnknown(spelling, "")}`, probe);
+    }
+  }
+  for (let at = 1; mayWrap(command) && at < command.argv.length; at++) {
+    for (const name of namesOf(programName(command.argv[at] ?? ""))) {
+      probeText(`${name} `, probe);
+      probe.extensionsOf("command", keyText(`${name} `));
+    }
+  }
+}
