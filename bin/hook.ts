@@ -1,1 +1,3 @@
-export {};
+import { runHook } from "@/lib/machine/hook/main";
+
+void runHook(process.argv.slice(3));

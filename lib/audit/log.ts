@@ -5,7 +5,7 @@ import type { Vault } from "@/lib/keys/vault";
 import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import type { Bus } from "@/lib/store/bus";
 import { insertWithin } from "@/lib/store/insert";
-import type { Insert, Store, Tx } from "@/lib/store/types";
+import type { Insert, Rows, Store, Tx } from "@/lib/store/types";
 import { type AuditRecord, type Head, link, sealOf } from "./link";
 
 /** Adds an entry that is committed with the transaction, or not at all. */
@@ -14,6 +14,8 @@ export type AuditedWork<T> = (tx: Tx, note: Note) => Promise<T>;
 
 interface Batch {
   entries: AuditEntry[];
+  /** Rows of other tables, by their columns. */
+  alongside: Map<Rows["columns"], Omit<Rows, "values"> & { values: Rows["values"][number][] }>;
   committed: Promise<void>;
 }
 
@@ -44,15 +46,23 @@ export class AuditLog {
     private readonly vault: Vault,
   ) {}
 
-  /** Entries that arrive while a commit is under way share the next one. */
-  record(entry: AuditEntry): Promise<void> {
+  /** Entries that arrive while a commit is under way share the next one. `rows` are inserted in that commit too. */
+  record(entry: AuditEntry, rows?: Rows): Promise<void> {
     if (!this.#filling) {
       const entries: AuditEntry[] = [];
-      const committed = this.#lastCommit.then(() => nextTurn()).then(() => this.#commitBatch(entries));
+      const alongside: Batch["alongside"] = new Map();
+      const committed = this.#lastCommit
+        .then(() => nextTurn())
+        .then(() => this.#commitBatch(entries, [...alongside.values()]));
       this.#lastCommit = committed.catch(() => {});
-      this.#filling = { entries, committed };
+      this.#filling = { entries, alongside, committed };
     }
     this.#filling.entries.push(entry);
+    if (rows) {
+      const gathered = this.#filling.alongside.get(rows.columns) ?? { ...rows, values: [] };
+      gathered.values.push(...rows.values);
+      this.#filling.alongside.set(rows.columns, gathered);
+    }
     return this.#filling.committed;
   }
 
@@ -82,11 +92,11 @@ export class AuditLog {
     clearTimeout(this.#announcement);
   }
 
-  #commitBatch(entries: AuditEntry[]): Promise<void> {
+  #commitBatch(entries: AuditEntry[], alongside: Rows[]): Promise<void> {
     this.#filling = undefined;
     return this.store.withWriter((insert) =>
       this.#appending.runExclusive(() =>
-        this.#append(insert, entries).catch((error) => {
+        this.#append((records) => insert(records, ...alongside), entries).catch((error) => {
           this.#abandonChain();
           throw error;
         }),

@@ -7,13 +7,11 @@ import { resetPassword } from "@/lib/identity/password-changes";
 import { prepareSetup } from "@/lib/identity/setup";
 import { backUp, restore } from "@/lib/ops/backup";
 import { rotateMasterKey } from "@/lib/ops/rotation";
+import { quoteArgv } from "@/lib/policy/shell/quote";
 import { type Flags, loadSettings } from "@/lib/settings/load";
 import { rememberLocalServer, STRAZA_COMMAND } from "./local-server";
 import type { DirectRoutes } from "./router";
 import { serve } from "./serve";
-
-const shellWord = (word: string): string =>
-  /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export async function serveUntilStopped(flags: Flags, routes: DirectRoutes, dev?: boolean): Promise<never> {
   const asked = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
@@ -27,7 +25,7 @@ export async function serveUntilStopped(flags: Flags, routes: DirectRoutes, dev?
   const setupLink = await prepareSetup(core, process.env.STRAZA_ADMIN_PASSWORD);
   if (setupLink) console.log(`Create the first admin with this link, which works once:\n  ${setupLink}\n`);
   if (firstStart) {
-    const setup = [...STRAZA_COMMAND, "setup", "--server", publicUrl].map(shellWord).join(" ");
+    const setup = quoteArgv([...STRAZA_COMMAND, "setup", "--server", publicUrl]);
     console.log(`To govern the agents on this machine, run:\n  ${setup}\n`);
   }
   console.log(`Countersign is listening on ${server.url} with its console at ${publicUrl}/console`);

@@ -1,12 +1,13 @@
 import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { packagePath } from "@/lib/base/package-root";
 import { stateDirectory } from "@/lib/base/state-directory";
+import { strazaBin } from "@/lib/machine/background";
+import { type LocalServer, localServerFile } from "@/lib/machine/local-server";
 import type { Settings } from "@/lib/settings/schema";
 import { SETTING_KEYS } from "@/lib/settings/variables";
 
-export const STRAZA_COMMAND = [process.execPath, packagePath("dist/straza.cjs")];
+export const STRAZA_COMMAND = [process.execPath, strazaBin()];
 
 /** For a server on one laptop, leaves word of how to start it again, which a session's start does if it is down. */
 export function rememberLocalServer(settings: Settings, url: string): void {
@@ -23,6 +24,6 @@ export function rememberLocalServer(settings: Settings, url: string): void {
   // Without the variables that it was started with, it would come back with other settings.
   const env = Object.fromEntries(SETTING_KEYS.map(({ variable }) => [variable, process.env[variable]]));
   if (settings.keyFile) env.STRAZA_KEY_FILE = resolve(settings.keyFile);
-  const note = JSON.stringify({ url, command, env, cwd: settings.dataDir });
-  writeFileAtomic.sync(join(stateDirectory(), "local-server.json"), note, { mode: 0o600 });
+  const note: LocalServer = { url, command, env, cwd: settings.dataDir };
+  writeFileAtomic.sync(localServerFile(), JSON.stringify(note), { mode: 0o600 });
 }

@@ -8,9 +8,13 @@ import type { Tx } from "@/lib/store/types";
 export interface Agent {
   session: string;
   machine?: string;
+  workspace?: string;
   account: Account;
   subject: Subject;
 }
+
+export const machineDisabled = (): Refusal =>
+  new Refusal("FORBIDDEN", "This machine is disabled. Ask an administrator to enable it.");
 
 /** Reads a session's standing from the database, and refuses if anything that it rests on is gone. */
 export async function readStanding(tx: Tx, sessionId: string): Promise<Agent> {
@@ -22,11 +26,17 @@ export async function readStanding(tx: Tx, sessionId: string): Promise<Agent> {
   const account = await activeAccount(tx, session.user);
   if (session.token) refuseUnlessLive(await tx.token.findUniqueOrThrow({ where: { id: session.token } }));
   if (session.machine && (await tx.machine.findUniqueOrThrow({ where: { id: session.machine } })).revokedAt) {
-    throw new Refusal("FORBIDDEN", "This machine is disabled. Ask an administrator to enable it.");
+    throw machineDisabled();
   }
   const subject = subjectOf(account, {
     attestation: session.attestation as Attestation,
     harness: session.harness ?? undefined,
   });
-  return { session: session.id, machine: session.machine ?? undefined, account, subject };
+  return {
+    session: session.id,
+    machine: session.machine ?? undefined,
+    workspace: session.workspace ?? undefined,
+    account,
+    subject,
+  };
 }

@@ -30,8 +30,8 @@ export function insertStatements(dialect: Dialect, rows: Rows): Statement[] {
 
 /** A bulk insert that is part of a Prisma transaction. */
 export function insertWithin(dialect: Dialect, tx: Tx): Insert {
-  return async (rows) => {
-    for (const { sql, parameters } of insertStatements(dialect, rows)) {
+  return async (...tables) => {
+    for (const { sql, parameters } of tables.flatMap((rows) => insertStatements(dialect, rows))) {
       await tx.$executeRawUnsafe(sql, ...parameters);
     }
   };

@@ -40,8 +40,8 @@ export async function migrate(connection: ClientBase, upTo?: string): Promise<vo
 }
 
 function bulkInsert(connection: PoolClient): Insert {
-  return async (rows) => {
-    const statements = insertStatements("postgresql", rows);
+  return async (...tables) => {
+    const statements = tables.flatMap((rows) => insertStatements("postgresql", rows));
     if (statements.length > 1) await connection.query("BEGIN");
     for (const { sql, parameters } of statements) {
       // The driver would write a Date in local time, and Prisma reads the column as UTC.

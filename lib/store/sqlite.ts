@@ -68,12 +68,14 @@ const toSqlite = (value: SqlValue): string | number | null =>
 
 function bulkInsert(connection: Database): Insert {
   const prepared = new WeakMap<Rows["columns"], Statement>();
-  const insert = connection.transaction((rows: Rows) => {
-    const statement = prepared.get(rows.columns) ?? connection.prepare(insertSql("sqlite", rows, 1));
-    prepared.set(rows.columns, statement);
-    for (const row of rows.values) statement.run(row.map(toSqlite));
+  const insert = connection.transaction((tables: Rows[]) => {
+    for (const rows of tables) {
+      const statement = prepared.get(rows.columns) ?? connection.prepare(insertSql("sqlite", rows, 1));
+      prepared.set(rows.columns, statement);
+      for (const row of rows.values) statement.run(row.map(toSqlite));
+    }
   });
-  return async (rows) => insert(rows);
+  return async (...tables) => insert(tables);
 }
 
 export async function openSqlite(file: string): Promise<Store> {

@@ -20,7 +20,7 @@ export interface Rows {
 }
 
 /** Stores all of the rows durably, or none. */
-export type Insert = (rows: Rows) => Promise<void>;
+export type Insert = (...tables: Rows[]) => Promise<void>;
 
 /** Carries short notices between replicas. Any of them may be lost. */
 export interface Notices {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import packageJson from "@/package.json";
 import { addApprovalCommand } from "./approval";
+import { addInstallCommands } from "./install";
 import { addMachineCommands } from "./machine";
 import { addMcpCommand } from "./mcp";
 import { addRunCommand } from "./run";
@@ -12,6 +13,7 @@ export function strazaProgram(loadServer: LoadServer): Command {
     .version(packageJson.version);
   addServerCommands(program, loadServer);
   addMachineCommands(program);
+  addInstallCommands(program);
   addMcpCommand(program);
   addRunCommand(program);
   addApprovalCommand(program);

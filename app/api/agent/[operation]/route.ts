@@ -2,4 +2,4 @@ import { endpoint } from "@/lib/server/shared";
 
 const handle = endpoint("machine");
 
-export { handle as GET, handle as POST };
+export { handle as POST };

@@ -1,0 +1,77 @@
+import { newId } from "@/lib/base/id";
+import { harnessNamed } from "@/lib/harness/payload";
+import { harnessProcess } from "./harness-process";
+import { inspectInstall } from "./install/inspect";
+import { findMachine, requireMachine } from "./machine";
+import { endSession, startSession } from "./session/lifecycle";
+import { liveSession, type Session } from "./session/standing";
+import { allSessions, readSession, type SessionPlace } from "./session/state";
+
+/** A session for a command that runs for a while, kept alive for as long as it is used. */
+export interface Link {
+  server: string;
+  /** A token that is good now. `fresh` renews it first, as after a 401. A refusal's message is for the agent. */
+  token(fresh?: boolean): Promise<string>;
+  session(fresh?: boolean): Promise<Session>;
+  /** Ends the session, unless it is a hook's. */
+  close(): Promise<void>;
+}
+
+export interface LinkOptions {
+  /** What the session's harness is reported as. */
+  harness?: string;
+  /** Act in the session that a hook checked in for the same harness process, whenever there is one. */
+  share?: boolean;
+}
+
+/** A token is renewed this long before it expires, so that none expires on its way. */
+const EARLY_MS = 5000;
+const LOOK_AGAIN_MS = 500;
+
+export async function linkToServer({ harness, share }: LinkOptions = {}): Promise<Link> {
+  const own: SessionPlace = { machine: requireMachine(), key: newId() };
+  const owner = share ? harnessProcess()?.id : undefined;
+  let checkedIn: Promise<unknown> | undefined;
+  let known: { session: Session; at: number } | undefined;
+
+  async function checkIn(): Promise<void> {
+    const named = harnessNamed(harness);
+    // No hook is known to be running, unless the system's own settings run one.
+    const managed = named && (await inspectInstall(named.name, process.cwd())).attestation === "managed";
+    await startSession(own, { harness, attestation: managed ? "managed" : "none", workspace: process.cwd() });
+  }
+
+  async function place(): Promise<SessionPlace> {
+    // Another process may have moved the pin.
+    own.machine = findMachine() ?? own.machine;
+    const hooks = owner ? allSessions(own.machine).filter(({ state }) => state.owner === owner) : [];
+    const newest = hooks.sort((a, b) => (a.state.id < b.state.id ? 1 : -1))[0];
+    if (newest) return newest;
+    checkedIn ??= checkIn().catch((error) => {
+      checkedIn = undefined;
+      throw error;
+    });
+    await checkedIn;
+    return own;
+  }
+
+  async function session(fresh = false): Promise<Session> {
+    const expiring = (session: Session): boolean => session.claims.expiresAt - Date.now() < EARLY_MS;
+    if (known && !fresh && !expiring(known.session) && Date.now() - known.at < LOOK_AGAIN_MS)
+      return known.session;
+    const current = await liveSession(await place(), fresh);
+    known = {
+      session: !fresh && expiring(current) ? await liveSession(current, true) : current,
+      at: Date.now(),
+    };
+    return known.session;
+  }
+
+  if (!share) await session();
+  return {
+    server: own.machine.server,
+    session,
+    token: async (fresh) => (await session(fresh)).state.token,
+    close: async () => (readSession(own) ? endSession(own) : undefined),
+  };
+}

@@ -1,0 +1,104 @@
+import { Refusal } from "@/lib/base/errors";
+import { newId } from "@/lib/base/id";
+import type { Core } from "@/lib/core/core";
+import { subjectOf } from "@/lib/identity/accounts";
+import type { Config } from "@/lib/live/config";
+import type { AnswerOf, Grant, RequestOf } from "@/lib/protocol/machine-api";
+import { writeSessionToken } from "@/lib/protocol/session-token";
+import { believable, refuseBelowMinimum } from "./attestation";
+import { activeHost, type Host } from "./hosts";
+import type { Presence } from "./presence";
+import { type Agent, readStanding } from "./standing";
+
+const SESSION_COLUMNS = [
+  "id",
+  "user",
+  "machine",
+  "token",
+  "harness",
+  "attestation",
+  "workspace",
+  "startedAt",
+  "lastSeenAt",
+];
+
+function grant(
+  { settings }: Core,
+  config: Config,
+  { session, subject, workspace }: Omit<Agent, "account">,
+): Grant {
+  refuseBelowMinimum(settings.sessions, subject);
+  const { privateKey, publicKey: key, endorsements } = config.signingKey;
+  const issuedAt = Date.now();
+  const claims = {
+    session,
+    subject,
+    workspace,
+    issuedAt,
+    expiresAt: issuedAt + settings.sessions.tokenSeconds * 1000,
+    graceSeconds: settings.sessions.offlineGraceSeconds,
+    snapshot: { epoch: config.epoch, version: config.version },
+    localDefault: settings.policy.localDefault,
+    privacy: settings.privacy.arguments,
+  };
+  return { token: writeSessionToken(claims, privateKey), key, endorsements };
+}
+
+export async function checkIn(
+  core: Core,
+  presence: Presence,
+  credential: string,
+  { harness, workspace, ...claimed }: RequestOf<"check-in">,
+): Promise<AnswerOf<"check-in">> {
+  const { user, machine, token, account } = await activeHost(core, credential);
+  const { config } = await core.live.current();
+  const attestation = believable(claimed.attestation, harness, machine !== null);
+  const subject = subjectOf(account, { attestation, harness });
+  const session = newId();
+  const granted = grant(core, config, { session, subject, workspace });
+
+  const now = new Date();
+  const row = [session, user, machine, token, harness ?? null, attestation, workspace ?? null, now, now];
+  const details = { attestation, workspace };
+  await core.audit.record(
+    {
+      kind: "session.started",
+      user,
+      session,
+      machine: machine ?? undefined,
+      source: "straza",
+      target: harness,
+      details,
+    },
+    { table: "Session", columns: SESSION_COLUMNS, values: [row] },
+  );
+  presence.saw({ machine });
+
+  const packs = [...config.documents.KnowledgePack]
+    .filter(([, { spec }]) => spec.roles.some((role) => account.roles.includes(role)))
+    .map(([name, { spec }]) => ({ name, content: spec.content }));
+  return { ...granted, packs };
+}
+
+export async function renew(core: Core, presence: Presence, host: Host, session: string): Promise<Grant> {
+  const row = await core.db.session.findFirst({
+    where: { id: session, machine: host.machine, token: host.token },
+  });
+  if (!row) throw new Refusal("UNAUTHORIZED", "This server does not know the session. Start a new one.");
+  // The agent reads these words inside a sentence that says the rest.
+  if (row.revokedAt) throw new Refusal("FORBIDDEN", row.revokedReason ?? "revoked");
+  if (row.endedAt) throw new Refusal("FORBIDDEN", "The session has ended. Start a new one.");
+  const agent = await readStanding(core.db, session);
+  presence.saw({ machine: host.machine, session });
+  return grant(core, (await core.live.current()).config, agent);
+}
+
+export async function endSession(core: Core, { user, machine, token }: Host, session: string): Promise<void> {
+  await core.audit.transaction(async (tx, note) => {
+    const where = { id: session, machine, token, endedAt: null };
+    const { count } = await tx.session.updateMany({ where, data: { endedAt: new Date() } });
+    if (count > 0)
+      note({ kind: "session.ended", user, session, machine: machine ?? undefined, source: "straza" });
+  });
+  core.bus.publish("session");
+}
