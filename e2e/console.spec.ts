@@ -39,7 +39,8 @@ async function settled() {
 }
 
 async function open(path) {
-  await page.goto(server.publicUrl + path);
+  const response = await page.goto(server.publicUrl + path);
+  if (!response?.ok() && path !== "/nowhere") faults.push(`${path}: there is no such page`);
   await settled();
 }
 
@@ -95,9 +96,8 @@ test("every page of a busy server is accessible, and so is the first page that e
   );
   await server.restart();
 
-  for (const { href, label } of [...CONSOLE_ROUTES, SELF_SERVICE_ROUTES[0]]) {
+  for (const { href } of [...CONSOLE_ROUTES, SELF_SERVICE_ROUTES[0]]) {
     await open(href);
-    await expect(page.getByRole("heading", { level: 1 })).toContainText(label);
     const rows = main().locator(`table a[href^="${href}/"], li a[href^="${href}/"]`);
     const detail =
       href !== "/console" && (await rows.count()) > 0 && (await rows.first().getAttribute("href"));

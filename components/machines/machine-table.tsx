@@ -18,7 +18,7 @@ import { Absent, UserLink } from "@/components/users/labels";
 import type { ListedMachine, MachineFilter } from "@/lib/reports/machines";
 
 const COLUMNS: Column<ListedMachine>[] = [
-  { header: "Name", cell: ({ name }) => <VisibleText>{name}</VisibleText>, grow: true },
+  { header: "Name", cell: ({ name }) => <VisibleText>{name}</VisibleText> },
   {
     header: "State",
     cell: ({ disabled }) => (

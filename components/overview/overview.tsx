@@ -31,7 +31,8 @@ const WAITS = [
   { label: "Longer", below: Infinity },
 ];
 
-const SERIES = EFFECT_LOOKS.map(({ value, label, tone }) => ({ key: value, label, tone }));
+// Green against red would be lost on a colour-blind reader.
+const SERIES = EFFECT_LOOKS.map(({ value, label, tone }) => ({ key: value, label, tone: tone === "success" ? "accent" : tone }) as const);
 const REFRESH_MS = 10_000;
 
 function waitRows(seconds: readonly number[]): BarRow[] {
@@ -84,7 +85,7 @@ function Charts({ decisions: { points, step, denied, observed }, approvals }: Re
   return (
     <>
       <Card title="Decisions" description={step === "day" ? "By UTC day" : "By hour"}>
-        <TimeChart label="Decisions over time" points={points} series={SERIES} step={step} />
+        {points.some(({ allow, hold, deny }) => allow + hold + deny > 0) ? (<TimeChart label="Decisions over time" points={points} series={SERIES} step={step} />) : (<p className="py-8 text-center text-muted">No agent made a call in this period.</p>)}
       </Card>
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         <Card title="Top denials" description="The rules that stopped the most calls.">

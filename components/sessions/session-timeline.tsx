@@ -2,11 +2,12 @@
 
 import { Dot, History } from "lucide-react";
 import type { ReactNode } from "react";
-import { effectLookOf, Subject } from "@/components/audit/labels";
+import { effectLookOf } from "@/components/audit/labels";
 import { OlderRecords } from "@/components/audit/older-records";
 import { RecordSheet, useOpenRecord } from "@/components/audit/record-sheet";
 import { useAuditSearch } from "@/components/audit/use-audit-search";
 import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
 import { formatTimestamp } from "@/components/ui/format";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Timeline, TimelineItem } from "@/components/ui/timeline";
@@ -16,9 +17,8 @@ import type { AuditRow } from "@/lib/reports/audit-records";
 function Entry({ record }: { record: AuditRow }): ReactNode {
   const open = useOpenRecord();
   const look = effectLookOf(record);
-  const note = look
-    ? (record.reason ?? record.rule)
-    : [record.user, record.reason].filter(Boolean).join(": ");
+  const decided = record.effect === "deny" ? record.reason : record.rule;
+  const note = look ? decided : [record.user && `by ${record.user}`, record.reason].filter(Boolean).join(": ");
   return (
     <TimelineItem
       icon={look?.icon ?? Dot}
@@ -27,10 +27,11 @@ function Entry({ record }: { record: AuditRow }): ReactNode {
       title={
         <button type="button" className="text-left hover:underline" onClick={() => open(record.id)}>
           <span className="mr-2 font-medium">{look?.label ?? record.kind}</span>
-          <Subject record={record} />
+          {look && record.target && <Code className="text-muted">{record.target}</Code>}
         </button>
       }
     >
+      {look && record.summary && <Code>{record.summary}</Code>}
       {note && (
         <p className="text-xs text-muted">
           <VisibleText>{note}</VisibleText>

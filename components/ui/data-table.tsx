@@ -29,7 +29,7 @@ interface DataTableProps<Row> {
   actions?: (row: Row) => ReactNode;
 }
 
-const CELL = "md:px-3 md:first:pl-4 md:last:pr-4";
+const CELL = "md:px-3 md:first:pl-4 md:last:pr-4 xl:px-4";
 
 function cellClasses<Row>(column: Column<Row>, first: boolean): string {
   return cn(

@@ -51,7 +51,7 @@ export function Coverage({ user: { machines, lastSession } }: { user: CoveredUse
 }
 
 const COLUMNS: Column<CoveredUser>[] = [
-  { header: "Name", cell: (user) => <Name user={user} />, grow: true },
+  { header: "Name", cell: (user) => <Name user={user} /> },
   {
     header: "Roles",
     cell: ({ roles }) => roles.length > 0 && <RoleBadges roles={roles} most={3} />,
