@@ -81,13 +81,13 @@ export function comparer(live: Side, draft: Side, localDefault: LocalDefault): (
       const [was, is] = call.gateway
         ? [atGateway(live, subject, event), atGateway(draft, subject, event)]
         : [event, event];
+      // Most calls meet nothing that the draft changes, and one small policy shows that.
+      if (was && is && !isTouched(subject, is)) return "same";
       const endings = {
         live: was ? judgeLive(subject, was) : UNREACHED,
         draft: is ? judgeDraft(subject, is) : UNREACHED,
       };
-      if (endings.live && endings.draft)
-        return endings.live.effect === endings.draft.effect ? "same" : endings;
-      return was && is && !isTouched(subject, is) ? "same" : endings;
+      return endings.live && endings.live.effect === endings.draft?.effect ? "same" : endings;
     };
   };
 
