@@ -18,7 +18,7 @@ const STALE_AFTER: Record<WatchedTopic, Group[]> = {
   approval: ["approvals", "flows", "overview"],
   device: ["devices"],
   draft: ["drafts"],
-  app: ["apps"],
+  app: ["apps", "roles"],
   secret: ["secrets"],
   budget: ["budgets"],
   flow: ["flows"],

@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { ConfirmDialog } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
 import { Pager, usePaging } from "@/components/ui/paging";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
@@ -17,17 +18,20 @@ import { VisibleText } from "@/components/ui/visible-text";
 import { Absent, UserLink } from "@/components/users/labels";
 import type { ListedMachine, MachineFilter } from "@/lib/reports/machines";
 
-const COLUMNS: Column<ListedMachine>[] = [
-  { header: "Name", cell: ({ name }) => <VisibleText>{name}</VisibleText> },
-  {
-    header: "State",
-    cell: ({ disabled }) => (
+function State({ disabled, recordsMissing }: ListedMachine): ReactNode {
+  return (
+    <span className="inline-flex gap-1.5">
       <Badge tone={disabled ? "danger" : "success"} dot>
         {disabled ? "Disabled" : "Enabled"}
       </Badge>
-    ),
-    phone: "bare",
-  },
+      {recordsMissing > 0 && <Badge tone="warning">{plural(recordsMissing, "audit record")} missing</Badge>}
+    </span>
+  );
+}
+
+const COLUMNS: Column<ListedMachine>[] = [
+  { header: "Name", cell: ({ name }) => <VisibleText>{name}</VisibleText> },
+  { header: "State", cell: (machine) => <State {...machine} />, phone: "bare" },
   { header: "User", cell: ({ user }) => <UserLink name={user} /> },
   { header: "Platform", cell: ({ platform }) => <VisibleText>{platform}</VisibleText>, phone: "hidden" },
   { header: "Enrolled", cell: ({ enrolledAt }) => <RelativeTime at={enrolledAt} />, phone: "hidden" },

@@ -14,6 +14,7 @@ import { Page } from "@/components/ui/page";
 import { QueryState } from "@/components/ui/states";
 import { BarList, type BarRow } from "./bar-list";
 import { FirstRunChecklist } from "./first-run";
+import { ServerHealth } from "./server-health";
 
 type Report = Output<typeof client.overview.get>;
 
@@ -32,7 +33,9 @@ const WAITS = [
 ];
 
 // Green against red would be lost on a colour-blind reader.
-const SERIES = EFFECT_LOOKS.map(({ value, label, tone }) => ({ key: value, label, tone: tone === "success" ? "accent" : tone }) as const);
+const SERIES = EFFECT_LOOKS.map(
+  ({ value, label, tone }) => ({ key: value, label, tone: tone === "success" ? "accent" : tone }) as const,
+);
 const REFRESH_MS = 10_000;
 
 function waitRows(seconds: readonly number[]): BarRow[] {
@@ -85,7 +88,11 @@ function Charts({ decisions: { points, step, denied, observed }, approvals }: Re
   return (
     <>
       <Card title="Decisions" description={step === "day" ? "By UTC day" : "By hour"}>
-        {points.some(({ allow, hold, deny }) => allow + hold + deny > 0) ? (<TimeChart label="Decisions over time" points={points} series={SERIES} step={step} />) : (<p className="py-8 text-center text-muted">No agent made a call in this period.</p>)}
+        {points.some(({ allow, hold, deny }) => allow + hold + deny > 0) ? (
+          <TimeChart label="Decisions over time" points={points} series={SERIES} step={step} />
+        ) : (
+          <p className="py-8 text-center text-muted">No agent made a call in this period.</p>
+        )}
       </Card>
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         <Card title="Top denials" description="The rules that stopped the most calls.">
@@ -105,6 +112,7 @@ function Charts({ decisions: { points, step, denied, observed }, approvals }: Re
             empty="Nobody has decided a request."
           />
         </Card>
+        <ServerHealth />
       </div>
     </>
   );

@@ -12,7 +12,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { DescriptionList, Detail } from "@/components/ui/description-list";
 import { Page } from "@/components/ui/page";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { RoleBadges } from "@/components/users/labels";
+import { NameBadges } from "@/components/users/labels";
 
 export function KnowledgePacks(): ReactNode {
   const packs = useQuery(api.roles.knowledgePacks.queryOptions());
@@ -56,7 +56,7 @@ export function KnowledgePacks(): ReactNode {
             >
               <DescriptionList>
                 <Detail label="Read by">
-                  <RoleBadges roles={roles} />
+                  <NameBadges names={roles} />
                 </Detail>
               </DescriptionList>
               <CodeBlock code={content.trimEnd()} label="Content" scroll />

@@ -15,7 +15,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Page } from "@/components/ui/page";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { Absent } from "@/components/users/labels";
+import { Absent, NameBadges } from "@/components/users/labels";
 import { UserInput } from "@/components/users/user-forms";
 import { UserTable } from "@/components/users/user-list";
 import type { RoleReach } from "@/lib/reports/roles";
@@ -34,7 +34,8 @@ function Links({ names, href }: { names: readonly string[]; href: (name: string)
   );
 }
 
-function Access({ access }: Pick<RoleReach, "access">): ReactNode {
+function Access({ role: { name, access } }: { role: RoleReach }): ReactNode {
+  const { data: opened } = useQuery(api.roles.tools.queryOptions({ input: { name } }));
   if (access.length === 0) {
     return (
       <EmptyState icon={Plug} title="No MCP server">
@@ -42,19 +43,30 @@ function Access({ access }: Pick<RoleReach, "access">): ReactNode {
       </EmptyState>
     );
   }
-  const globs = (list: readonly string[]): ReactNode => list.length > 0 && <Code>{list.join(", ")}</Code>;
-  return access.map((row) => (
-    <div key={JSON.stringify(row)} className="border-b px-4 py-3 last:border-0">
-      <DescriptionList>
-        <Detail label="Server">
-          <TextLink href={`/console/servers/${row.app}`}>{row.app}</TextLink>
-        </Detail>
-        <Detail label="Tools">{globs(row.tools)}</Detail>
-        <Detail label="Prompts">{globs(row.prompts)}</Detail>
-        <Detail label="Resources">{globs(row.resources)}</Detail>
-      </DescriptionList>
-    </div>
-  ));
+  return [...new Set(access.map(({ app }) => app))].map((app) => {
+    const tools = opened?.find((server) => server.app === app)?.tools;
+    const patterns = (kind: "tools" | "prompts" | "resources"): ReactNode => {
+      const all = access.flatMap((row) => (row.app === app ? row[kind] : []));
+      return all.length > 0 && <Code>{all.join(", ")}</Code>;
+    };
+    return (
+      <div key={app} className="border-b px-4 py-3 last:border-0">
+        <DescriptionList>
+          <Detail label="Server">
+            {opened && !tools ? (
+              `${app}, which is not published`
+            ) : (
+              <TextLink href={`/console/servers/${app}`}>{app}</TextLink>
+            )}
+          </Detail>
+          <Detail label="Tools">{patterns("tools")}</Detail>
+          <Detail label="Open today">{tools && <NameBadges names={tools} />}</Detail>
+          <Detail label="Prompts">{patterns("prompts")}</Detail>
+          <Detail label="Resources">{patterns("resources")}</Detail>
+        </DescriptionList>
+      </div>
+    );
+  });
 }
 
 function Grant({ role }: { role: string }): ReactNode {
@@ -83,7 +95,7 @@ function Reach({ role }: { role: RoleReach }): ReactNode {
     <>
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         <Card title="At the gateway" description="Policy can narrow this, and never widen it." flush>
-          <Access access={role.access} />
+          <Access role={role} />
         </Card>
         <Card title="Named by" description="The published documents that mention this role.">
           <DescriptionList>

@@ -2,6 +2,7 @@ import { Bot, Cog, type LucideIcon, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { TextLink } from "@/components/ui/button";
+import { VisibleText } from "@/components/ui/visible-text";
 import type { UserType } from "@/lib/policy/types";
 
 export const USER_TYPE_LOOKS: Record<UserType, { label: string; icon: LucideIcon }> = {
@@ -21,20 +22,22 @@ export function Absent({ children = "None" }: { children?: string }): ReactNode 
   return <span className="text-muted">{children}</span>;
 }
 
-export function RoleBadges({
-  roles,
+export function NameBadges({
+  names,
   most = Infinity,
 }: {
-  roles: readonly string[];
+  names: readonly string[];
   most?: number;
 }): ReactNode {
-  if (roles.length === 0) return <Absent />;
+  if (names.length === 0) return <Absent />;
   return (
     <span className="inline-flex gap-1 max-md:flex-wrap in-[dd]:flex-wrap">
-      {roles.slice(0, most).map((role) => (
-        <Badge key={role}>{role}</Badge>
+      {names.slice(0, most).map((name) => (
+        <Badge key={name}>
+          <VisibleText>{name}</VisibleText>
+        </Badge>
       ))}
-      {roles.length > most && <Badge title={roles.slice(most).join(", ")}>+{roles.length - most}</Badge>}
+      {names.length > most && <Badge title={names.slice(most).join(", ")}>+{names.length - most}</Badge>}
     </span>
   );
 }

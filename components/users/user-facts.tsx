@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Detail } from "@/components/ui/description-list";
 import { DateTime, RelativeTime } from "@/components/ui/time";
 import type { Account } from "@/lib/identity/accounts";
-import { Absent, RoleBadges } from "./labels";
+import { Absent, NameBadges } from "./labels";
 
 function signInMethodOf({ linked, hasPassword }: Account): ReactNode {
   if (linked) return "Identity provider";
@@ -15,7 +15,7 @@ export function UserFacts({ user }: { user: Account }): ReactNode {
     <>
       <Detail label="Email">{user.email}</Detail>
       <Detail label="Roles">
-        <RoleBadges roles={user.roles} />
+        <NameBadges names={user.roles} />
       </Detail>
       <Detail label="Console role">{user.type !== "agent" && (user.consoleRole ?? <Absent />)}</Detail>
       <Detail label="Signs in by">{user.type === "human" && signInMethodOf(user)}</Detail>

@@ -13,9 +13,10 @@ import { Page } from "@/components/ui/page";
 import { Pager, usePaging } from "@/components/ui/paging";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
+import { VisibleText } from "@/components/ui/visible-text";
 import { USER_TYPES } from "@/lib/policy/types";
 import type { CoveredUser, UserFilter } from "@/lib/reports/users";
-import { Absent, AttestationBadge, RoleBadges, USER_TYPE_LOOKS, userHref } from "./labels";
+import { Absent, AttestationBadge, NameBadges, USER_TYPE_LOOKS, userHref } from "./labels";
 import { NewUser } from "./user-forms";
 
 function Name({ user }: { user: CoveredUser }): ReactNode {
@@ -42,7 +43,7 @@ export function Coverage({ user: { machines, lastSession } }: { user: CoveredUse
   if (lastSession?.harness) {
     return (
       <>
-        {lastSession.harness} <AttestationBadge level={lastSession.attestation} />
+        <VisibleText>{lastSession.harness}</VisibleText> <AttestationBadge level={lastSession.attestation} />
       </>
     );
   }
@@ -54,7 +55,7 @@ const COLUMNS: Column<CoveredUser>[] = [
   { header: "Name", cell: (user) => <Name user={user} /> },
   {
     header: "Roles",
-    cell: ({ roles }) => roles.length > 0 && <RoleBadges roles={roles} most={3} />,
+    cell: ({ roles }) => roles.length > 0 && <NameBadges names={roles} most={3} />,
     phone: "bare",
   },
   { header: "Sponsor", cell: (user) => user.sponsor },

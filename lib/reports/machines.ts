@@ -12,6 +12,7 @@ export const listedMachine = z.object({
   enrolledAt: z.date(),
   lastSeenAt: z.date().nullable(),
   disabled: z.boolean(),
+  recordsMissing: z.int().describe("Audit records that the machine numbered, and that never arrived."),
 });
 export type ListedMachine = z.infer<typeof listedMachine>;
 
@@ -33,6 +34,10 @@ export async function listMachines(
   ]);
   const rows = await core.db.$queryRaw<Row.Machine[]>`
     SELECT * FROM "Machine" WHERE ${where} ORDER BY "id" DESC LIMIT ${limit + 1}`;
-  const machines = rows.map((row) => ({ ...row, disabled: row.revokedAt !== null }));
+  const machines = rows.map((row) => ({
+    ...row,
+    recordsMissing: Number(row.recordsMissing),
+    disabled: row.revokedAt !== null,
+  }));
   return toPage(machines, limit, ({ id }) => id);
 }

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import type { Core } from "@/lib/core/core";
 import { DRAFT_ROLE } from "@/lib/documents/kinds/role";
+import { accessOf } from "@/lib/gateway/catalog/access";
+import type { Parts } from "@/lib/gateway/parts";
+import { describeApp } from "@/lib/gateway/report";
 import type { DocumentsByKind } from "@/lib/live/config";
 import type { Rule } from "@/lib/policy/policy-set";
 
@@ -68,6 +71,19 @@ export async function listRoles(core: Core): Promise<RoleReach[]> {
   const { config } = await core.live.current();
   const held = await core.db.userRole.groupBy({ by: "role", _count: true });
   return reachOf(config.documents, new Map(held.map(({ role, _count }) => [role, _count])));
+}
+
+export const openedTools = z.array(z.object({ app: z.string(), tools: names }));
+
+/** The accepted tools that a role's patterns match today, for each published App that it names. */
+export async function toolsOpenedBy(parts: Parts, role: string): Promise<z.infer<typeof openedTools>> {
+  const { config } = await parts.core.live.current();
+  return Promise.all(
+    [...accessOf(config, [role])].map(async ([app, grant]) => {
+      const offered = (await describeApp(parts, app)).tools.map(({ name }) => name);
+      return { app, tools: offered.filter((tool) => grant.tools?.(tool)).sort() };
+    }),
+  );
 }
 
 export const knowledgePack = z.object({

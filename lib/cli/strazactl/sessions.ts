@@ -62,6 +62,7 @@ function addMachineCommands(program: Command): void {
           PLATFORM: (machine) => machine.platform,
           STATE: (machine) => (machine.disabled ? "disabled" : "enabled"),
           "LAST SEEN": (machine) => machine.lastSeenAt,
+          "RECORDS MISSING": (machine) => machine.recordsMissing,
         },
       );
     });
