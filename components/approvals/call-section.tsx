@@ -1,5 +1,5 @@
 import { ChevronsUpDown } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -14,21 +14,24 @@ const CHANGE = {
   removed: { Tag: "del", sign: "−", tint: "bg-danger-soft", ink: "text-danger" },
 } as const;
 
+/** A line that broke after the dashes of `--force` would read as other words. */
+const UNBROKEN = new RegExp(`(\\${MASK}|(?<= )--?\\w[\\w-]{0,20})`);
+
 /** An agent's text, with hidden characters spelled out and masks set apart. */
 export function CallText({ children }: { children: string }): ReactNode {
-  return children.split(MASK).map((text, position) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its position
-    <Fragment key={position}>
-      {position > 0 && (
-        <span
-          title="Looks like a secret"
-          className="rounded bg-accent-soft px-0.5 whitespace-nowrap text-accent"
-        >
-          {MASK}
-        </span>
+  // Splitting on a capture group puts the matches at the odd positions.
+  return children.split(UNBROKEN).map((text, position) => (
+    <span
+      // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its position
+      key={position}
+      title={text === MASK ? "Looks like a secret" : undefined}
+      className={cn(
+        position % 2 === 1 && "whitespace-nowrap",
+        text === MASK && "rounded bg-accent-soft px-0.5 text-accent",
       )}
+    >
       <VisibleText>{text}</VisibleText>
-    </Fragment>
+    </span>
   ));
 }
 
@@ -76,7 +79,11 @@ export function Labelled({ label, children }: { label: ReactNode; children: Reac
 
 export function CallSection({ section, onExpand }: { section: Section; onExpand: () => void }): ReactNode {
   const { part, passages, hidden } = section;
-  const name = part.type === "argument" && <CallText>{part.name}</CallText>;
+  const name = part.type === "argument" && (
+    <span className="font-mono">
+      <CallText>{part.name}</CallText>
+    </span>
+  );
   if (part.type === "argument" && part.text.length <= INLINE_LENGTH && !part.text.includes("\n")) {
     return (
       <Labelled label={name}>
@@ -108,7 +115,7 @@ export function CallSection({ section, onExpand }: { section: Section; onExpand:
           </ShowMore>
         )}
       </div>
-      {part.type === "edit" && part.onlySecrets && (
+      {part.type === "edit" && part.changesSecret && (
         <p className="text-xs text-warning">This edit changes a masked value.</p>
       )}
     </div>

@@ -2,7 +2,7 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ShieldPlus, Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { api } from "@/components/api/client";
 import { useHasRole } from "@/components/api/me";
 import { makeRuleHref } from "@/components/drafts/links";
@@ -114,6 +114,8 @@ function Loaded(props: RequestViewProps & { request: RequestDetail }): ReactNode
   const { site, request, heading, onDecided } = props;
   const reading = useCall(request.ref);
   const { you } = request;
+  // A request is read from its top, wherever the one before it was left.
+  useEffect(() => void scrollTo({ top: 0 }), []);
   return (
     <article aria-label="Request" className="min-w-0 overflow-clip rounded-xl border bg-surface shadow-card">
       <div className="grid grid-cols-1 gap-4 p-4 sm:p-5">

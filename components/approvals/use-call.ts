@@ -7,7 +7,7 @@ import { isShortened, type Section, sectionsOf } from "./passages";
 
 const RETRY_MS = 3000;
 /** The bars at the foot of the screen, behind which nothing counts as seen. */
-const COVERED_PX = 130;
+const COVERED_PX = 180;
 
 /** A request's call, and whether all of it has been on the screen. */
 export interface CallReading {
@@ -59,7 +59,7 @@ export function useCall(ref: string): CallReading {
     expand: () => setWhole(true),
     showRest() {
       if (shortened) setWhole(true);
-      else scrollBy({ top: innerHeight - 2 * COVERED_PX, behavior: "smooth" });
+      else scrollBy({ top: Math.max(100, innerHeight - COVERED_PX - 60), behavior: "smooth" });
     },
   };
 }

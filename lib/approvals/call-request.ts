@@ -4,7 +4,7 @@ import { anyDirectoryKeyOf, commandOf, type Fingerprint, freesArguments, type Ga
 import type { Caveat } from "./model";
 import { announce, type NewRequest, type Opened, openOrJoin } from "./opening";
 import { poolOf } from "./pools";
-import { type ApprovalRequest, contextOf } from "./record";
+import type { ApprovalRequest } from "./record";
 import { showCall } from "./shown";
 
 /** A gated call on its way to a person. */
@@ -58,7 +58,6 @@ function newRequest({ core, args }: Desk, asking: Asking): NewRequest {
 /** Under `onMachine`, makes this gateway one of those that can show the call. Any retry does so again. */
 export function witness({ args }: Desk, request: ApprovalRequest, asking: Asking): void {
   if (asking.via !== "gateway" || !args.areElsewhere(request)) return;
-  if (args.digestOf(asking) !== contextOf(request).seen && !freesArguments(asking)) return;
   args.remember(request.id, () => showCall(asking, asking.reason));
 }
 

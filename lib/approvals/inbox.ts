@@ -15,7 +15,7 @@ import {
 } from "./reader";
 import { contextOf, placeOf, stageAt } from "./record";
 import type { InboxFilter, InboxItem } from "./shapes";
-import { oneLine, type ShownCall, showCall, summaryOf } from "./shown";
+import { oneLine, type ShownCall, showKept, summaryOf } from "./shown";
 import { statusOf } from "./status";
 
 /** Summaries are sealed, so a search reads rows. Past this many it returns what it has, with a cursor. */
@@ -51,8 +51,8 @@ export async function readKeptCalls({ db }: Core, refs: string[]): Promise<Map<s
   });
   for (const { id, details } of records) {
     const { event }: Partial<DecisionDetails> = JSON.parse(details ?? "{}");
-    const call = event && showCall({ event, input: event.url ? { url: event.url } : undefined });
-    if (call && call.parts.length + call.paths.length > 0) kept.set(id, call);
+    const call = event && showKept(event);
+    if (call) kept.set(id, call);
   }
   return kept;
 }

@@ -11,7 +11,7 @@ import type { Tx } from "@/lib/store/types";
 import { lapse } from "./ending";
 import { ASKS_FOR, type Context, type Kind } from "./model";
 import { type Pool, route, seatsIn } from "./pools";
-import { type ApprovalRequest, entryAbout, isDue, placeOf, secondsAfter } from "./record";
+import { type Dated, entryAbout, isDue, placeOf, secondsAfter } from "./record";
 import { type ShownCall, summaryOf } from "./shown";
 
 export interface NewRequest {
@@ -36,12 +36,9 @@ export interface NewRequest {
   details?: object;
 }
 
-export interface Opened {
-  request: ApprovalRequest;
+export interface Opened extends Dated {
   /** False when a live request was joined, which may be decided already. */
   opened: boolean;
-  /** By the database's clock. */
-  now: Date;
 }
 
 async function refusePastLimit(tx: Tx, user: string, now: Date): Promise<void> {

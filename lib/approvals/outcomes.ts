@@ -1,11 +1,12 @@
 import * as answers from "@/lib/answers/approvals";
+import { isRefusal, Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { Outcome } from "@/lib/protocol/audit-entry";
 import { type ApprovalRequest, poolsOf, stateAt, windowSecondsOf } from "./record";
 
-export interface Listener {
+interface Listener {
   /** The call was held open, or would have been. */
-  waited: boolean;
+  held: boolean;
   canAwait: boolean;
 }
 
@@ -19,7 +20,7 @@ function whilePending(core: Core, request: ApprovalRequest, now: Date, listener:
     canAwait: listener.canAwait,
   };
   if (request.class === "ticket") return answers.ticketPending(ref, windowSecondsOf(request), directions);
-  if (listener.waited) {
+  if (listener.held) {
     const secondsLeft = Math.round((expiresAt.getTime() - now.getTime()) / 1000);
     return answers.approvalPending(ref, secondsLeft, directions);
   }
@@ -54,4 +55,11 @@ export function outcomeOf(core: Core, request: ApprovalRequest, now: Date, liste
       return { effect: "deny", ref, reason };
     }
   }
+}
+
+/** A refusal is the agent's to read. Anything else that fails here is the database, and goes to the log. */
+export function refusalForAgent({ log }: Core, error: unknown): Refusal {
+  if (isRefusal(error) && error.code !== "SERVICE_UNAVAILABLE") return error;
+  log.error({ err: error }, "An approval could not be looked up");
+  return new Refusal("SERVICE_UNAVAILABLE", answers.DATABASE_OUT_OF_REACH);
 }

@@ -6,6 +6,12 @@ import type { Pool } from "./pools";
 /** A stored request. */
 export type ApprovalRequest = Row.Approval;
 
+/** A request, and the time by the database's clock at which it was so. */
+export interface Dated {
+  request: ApprovalRequest;
+  now: Date;
+}
+
 export const poolsOf = ({ pools }: ApprovalRequest): Pool[] => JSON.parse(pools);
 export const contextOf = ({ context }: ApprovalRequest): Context => JSON.parse(context);
 

@@ -32,8 +32,8 @@ export function startApprovals(core: Core): Approvals {
     tools: approvalTools(desk),
     async wait(ref, seconds, signal) {
       const request = await core.db.approval.findUniqueOrThrow({ where: { id: ref } });
-      const settled = await desk.waiters.wait(request, await core.store.now(), seconds, signal);
-      return standingOf(settled, await core.store.now());
+      const settled = await desk.waiters.wait({ request, now: await core.store.now() }, seconds, signal);
+      return standingOf(settled.request, settled.now);
     },
     serveFromMachines(reader) {
       desk.args.readFromMachine = reader;

@@ -1,18 +1,19 @@
 import { z } from "zod";
 import { ExactNumber, isObject, type JsonObject, stringifyJson } from "@/lib/base/json";
 import { maskCommand } from "@/lib/masking/command";
-import { maskField, maskSecrets } from "@/lib/masking/mask";
+import { findSecrets, maskField, maskSecrets } from "@/lib/masking/mask";
 import { expandedNames } from "@/lib/masking/values";
 import type { PolicyEvent } from "@/lib/policy/types";
 import { commandOf, escapesOf, type SeenCall } from "./fingerprint";
 
+export const AGENT_REASON_LENGTH = 2000;
 const SUMMARY_LENGTH = 200;
 /** What MCP tools that run a shell line call that argument. */
 const COMMAND_NAMES = new Set(["command", "cmd", "script"]);
 
 const partSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("command"), text: z.string() }),
-  z.object({ type: z.literal("edit"), before: z.string(), after: z.string(), onlySecrets: z.boolean() }),
+  z.object({ type: z.literal("edit"), before: z.string(), after: z.string(), changesSecret: z.boolean() }),
   z.object({ type: z.literal("patch"), text: z.string() }),
   z.object({ type: z.literal("argument"), name: z.string(), text: z.string(), json: z.boolean() }),
 ]);
@@ -64,9 +65,19 @@ const EDIT_SIDES = [
 const sidesOf = (value: unknown): readonly [string, string] | undefined =>
   EDIT_SIDES.find((sides) => isObject(value) && sides.every((side) => typeof value[side] === "string"));
 
+/** Two masks look alike, so a diff alone would not show that one secret became another. */
 function editPart(oldText: string, newText: string): Part {
-  const [before, after] = [maskSecrets(oldText), maskSecrets(newText)];
-  return { type: "edit", before, after, onlySecrets: before === after && oldText !== newText };
+  const [old = "", next] = [oldText, newText].map((text) =>
+    findSecrets(text)
+      .map(({ start, end }) => text.slice(start, end))
+      .join("\n"),
+  );
+  return {
+    type: "edit",
+    before: maskSecrets(oldText),
+    after: maskSecrets(newText),
+    changesSecret: old !== "" && old !== next,
+  };
 }
 
 function partsOf(mask: Mask, input: JsonObject, isFileTool: boolean): Part[] {
@@ -107,7 +118,7 @@ export function showCall({ event, input }: SeenCall, reason?: string): ShownCall
       directory,
       paths: [],
       realPaths: [],
-      agentReason: typeof said === "string" ? maskSecrets(said) : undefined,
+      agentReason: typeof said === "string" ? maskSecrets(said).slice(0, AGENT_REASON_LENGTH) : undefined,
     };
   }
   return {
@@ -117,6 +128,16 @@ export function showCall({ event, input }: SeenCall, reason?: string): ShownCall
     realPaths: realPaths.filter((path) => !paths.includes(path)).map(maskSecrets),
     agentReason: reason && maskSecrets(reason),
   };
+}
+
+/** What the audit keeps of a call, which is masked already. Undefined when it keeps nothing to show. */
+export function showKept(event: PolicyEvent): ShownCall | undefined {
+  const { url, cwd: directory, paths = [] } = event;
+  const command = commandOf(event);
+  if (command !== undefined)
+    return { parts: [{ type: "command", text: command }], directory, paths: [], realPaths: [] };
+  const parts: Part[] = url ? [{ type: "argument", name: "url", text: url, json: false }] : [];
+  return parts.length + paths.length > 0 ? { parts, paths: [...paths], realPaths: [] } : undefined;
 }
 
 /** Masked text as one short line, for a list. */

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import * as answers from "@/lib/answers/approval-tools";
-import { DATABASE_OUT_OF_REACH } from "@/lib/answers/approvals";
 import { noAccessToMcpTool } from "@/lib/answers/denials";
-import { isRefusal, Refusal } from "@/lib/base/errors";
+import { Refusal } from "@/lib/base/errors";
 import { ExactNumber, isObject, type JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import { decide } from "@/lib/policy/decide";
@@ -11,9 +10,9 @@ import type { BuiltInCall, BuiltInTool } from "@/lib/sessions/built-in-tool";
 import { type Asking, requestFor } from "./call-request";
 import type { Desk } from "./desk";
 import { fingerprintOf, freesArguments, isGated } from "./fingerprint";
-import type { Opened } from "./opening";
-import { whyDenied } from "./outcomes";
-import { type ApprovalRequest, contextOf, isRef } from "./record";
+import { refusalForAgent, whyDenied } from "./outcomes";
+import { type ApprovalRequest, contextOf, type Dated, isRef } from "./record";
+import { AGENT_REASON_LENGTH } from "./shown";
 import { statusOf } from "./status";
 
 const { APPROVAL_FIELD_DESCRIPTIONS: FIELDS, APPROVAL_TOOL_DESCRIPTIONS: TOOLS } = answers;
@@ -29,7 +28,7 @@ const actionSchema = z.object({
 });
 const requestInput = z.object({
   action: actionSchema,
-  reason: z.string().max(2000).optional().describe(FIELDS.reason),
+  reason: z.string().max(AGENT_REASON_LENGTH).optional().describe(FIELDS.reason),
 });
 const statusInput = z.object({ ref: z.string().max(200).describe(FIELDS.ref) });
 const awaitInput = statusInput.extend({
@@ -77,18 +76,19 @@ function describedCall({ args, describe }: BuiltInCall): { event: PolicyEvent; a
 async function pendingInSomeDirectory(
   { db, store }: Core,
   { agent, event, key }: Asking,
-): Promise<Opened | undefined> {
+): Promise<Dated | undefined> {
   if (event.tool !== "shell.exec" || event.cwd !== undefined) return undefined;
   const now = await store.now();
   const pending = await db.approval.findMany({
     where: { user: agent.account.name, state: "pending", class: "ticket", expiresAt: { gt: now } },
   });
   const request = pending.find((ticket) => contextOf(ticket).anyDirectoryKey === key);
-  return request && { request, opened: false, now };
+  return request && { request, now };
 }
 
 async function requestTicket(desk: Desk, call: BuiltInCall): Promise<JsonObject> {
-  const { agent } = call;
+  const { agent, args } = call;
+  if (typeof args.ref === "string") await ownRequest(desk.core, call, args.ref);
   const { event, appTarget } = describedCall(call);
   const { reason } = parse(requestInput, call.args);
   const { config } = await desk.core.live.current();
@@ -125,12 +125,12 @@ async function readStatus({ core }: Desk, call: BuiltInCall): Promise<JsonObject
 
 async function awaitDecision({ core, waiters }: Desk, call: BuiltInCall): Promise<JsonObject> {
   const { ref, max_wait_seconds: seconds } = parse(awaitInput, call.args);
-  let request = await ownRequest(core, call, ref);
-  if (request.state === "pending") {
-    const now = await core.store.now();
-    request = await waiters.admit(call.agent.session, () => waiters.wait(request, now, seconds, call.signal));
-  }
-  const status = statusOf(request, await core.store.now());
+  const found = { request: await ownRequest(core, call, ref), now: await core.store.now() };
+  const { request, now } =
+    found.request.state === "pending"
+      ? await waiters.admit(call.agent.session, () => waiters.wait(found, seconds, call.signal))
+      : found;
+  const status = statusOf(request, now);
   return { ...status, timed_out: status.state === "pending" };
 }
 
@@ -142,9 +142,7 @@ export function approvalTools(desk: Desk): BuiltInTool[] {
     input,
     call: (call) =>
       run(desk, call).catch((error) => {
-        if (isRefusal(error) && error.code !== "SERVICE_UNAVAILABLE") throw error;
-        desk.core.log.error({ err: error }, "An approval could not be looked up");
-        throw new Refusal("SERVICE_UNAVAILABLE", DATABASE_OUT_OF_REACH);
+        throw refusalForAgent(desk.core, error);
       }),
   });
   return [

@@ -2,7 +2,7 @@ import { tooManyWaiting } from "@/lib/answers/approvals";
 import { Refusal } from "@/lib/base/errors";
 import { LIMITS } from "@/lib/base/limits";
 import type { Core } from "@/lib/core/core";
-import type { ApprovalRequest } from "./record";
+import type { ApprovalRequest, Dated } from "./record";
 
 /** Makes good a missed notice, for all waiters at once. */
 const CHECK_MS = 2000;
@@ -43,16 +43,12 @@ export class Waiters {
   }
 
   /** The request once it is no longer pending, or as it stands when the wait ends for another reason. */
-  async wait(
-    request: ApprovalRequest,
-    now: Date,
-    seconds: number,
-    signal: AbortSignal,
-  ): Promise<ApprovalRequest> {
+  async wait(found: Dated, seconds: number, signal: AbortSignal): Promise<Dated> {
+    const { request, now } = found;
     const { id, expiresAt } = request;
     const milliseconds = Math.min(seconds * 1000, expiresAt.getTime() - now.getTime());
     const over = signal.aborted || this.core.jobs.stopping.aborted;
-    if (request.state !== "pending" || milliseconds <= 0 || over) return request;
+    if (request.state !== "pending" || milliseconds <= 0 || over) return found;
 
     const wakes = this.#byRef.get(id) ?? new Set();
     const decided = await new Promise<ApprovalRequest | undefined>((resolve) => {
@@ -70,8 +66,10 @@ export class Waiters {
       // The decision may have come between the caller's read and now.
       this.#checkSoon(id);
     });
-    if (decided || signal.aborted) return decided ?? request;
-    return this.core.db.approval.findUniqueOrThrow({ where: { id } });
+    if (decided) return { request: decided, now: decided.decidedAt ?? now };
+    if (signal.aborted) return found;
+    const { db, store } = this.core;
+    return { request: await db.approval.findUniqueOrThrow({ where: { id } }), now: await store.now() };
   }
 
   /** Hands a request, as it was just read or committed, to the calls that wait for it. */
