@@ -73,9 +73,9 @@ export function DecisionBar({ site, request, you, reading, onDecided }: Decision
 
   const state = reading.query.data?.state;
   const inSight = state === "shown" || state === "none";
-  const mayApprove = useSettled(inSight && reading.seenWhole) && !decide.isPending;
+  const mayApprove = useSettled(inSight && reading.seen === "whole") && !decide.isPending;
   const mayDeny = useSettled(true) && !decide.isPending;
-  const mustReadOn = inSight && !reading.seenWhole;
+  const mustReadOn = inSight && reading.seen === "part";
   const busyWith = decide.isPending ? decide.variables : undefined;
   useHotkey("a", ({ repeat }) => {
     if (mustReadOn) reading.showRest();
@@ -116,11 +116,12 @@ export function DecisionBar({ site, request, you, reading, onDecided }: Decision
         <Shortcut>D</Shortcut>
       </Button>
       {mustReadOn ? (
-        <Button size="lg" variant="primary" icon={ArrowDown} onClick={reading.showRest}>
+        <Button key="read" size="lg" variant="primary" icon={ArrowDown} onClick={reading.showRest}>
           Read the rest
         </Button>
       ) : (
         <Button
+          key="approve"
           size="lg"
           variant="success"
           icon={you.mustSign || you.requirePasskey ? Fingerprint : Check}

@@ -16,7 +16,8 @@ export interface CallReading {
   sections: Section[];
   /** Attach it just after the last of the call. */
   end: RefObject<HTMLDivElement | null>;
-  seenWhole: boolean;
+  /** `measuring` lasts from drawing the call until the browser has said where its end lies. */
+  seen: "measuring" | "part" | "whole";
   expand(): void;
   /** Expands the call, and then brings the next screenful of it into view. */
   showRest(): void;
@@ -37,13 +38,17 @@ export function useCall(ref: string): CallReading {
   const shortened = sections.some(isShortened) || sections.length < (call?.parts.length ?? 0);
 
   const end = useRef<HTMLDivElement>(null);
+  const [measured, setMeasured] = useState<Section[]>();
   const [reached, setReached] = useState<Section[]>();
   useEffect(() => {
     if (!end.current) return;
     // The margin above counts an end that was scrolled past as seen.
     const rootMargin = `10000000px 0px -${COVERED_PX}px 0px`;
     const observer = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && setReached(sections),
+      (entries) => {
+        setMeasured(sections);
+        if (entries.some((entry) => entry.isIntersecting)) setReached(sections);
+      },
       { rootMargin },
     );
     observer.observe(end.current);
@@ -55,7 +60,7 @@ export function useCall(ref: string): CallReading {
     call,
     sections,
     end,
-    seenWhole: !call || (!shortened && reached === sections),
+    seen: measured !== sections ? "measuring" : shortened || reached !== sections ? "part" : "whole",
     expand: () => setWhole(true),
     showRest() {
       if (shortened) setWhole(true);
