@@ -40,6 +40,9 @@ test.each([
 test.each([
   [["tools: [file.read], command: { denyPatterns: [a] }"], "can never match"],
   [["command: { denyPatterns: [] }"], "can never fire"],
+  [["paths: { deny: ['**/*.{pem,key}'] }"], "list each alternative"],
+  [["command: { denyPatterns: [“rm -rf *”] }"], "typographic"],
+  [["command: { denyPatterns: ['^rm .*'] }"], "with re:"],
   [["events: [tool.post], effect: deny"], "can never stop anything"],
   [["tools: [shell.exec], apps: [a], effect: deny"], "can never fire"],
   [["apps: [a], toolNames: { deny: [a__b] }"], "without <app>__"],

@@ -1,4 +1,4 @@
-import { type Anchor, cleanPath, joinPath, type Place } from "./paths";
+import { type Anchor, cleanPath, joinPath, type Place, readingsOf } from "./paths";
 import type { Chain, Command, FileUse, Reading } from "./shell/types";
 import { hasUnknown, replaceUnknown } from "./shell/unknown";
 import type { PolicyEvent, Tool } from "./types";
@@ -70,7 +70,8 @@ function pathsOf(files: readonly FileUse[], place: Place, givenReal?: readonly s
 function eventFiles({ paths = [] }: PolicyEvent, place: Place): FileUse[] {
   return paths
     .filter((path) => path !== "")
-    .map((path) => ({ path: joinPath(place.cwd, place.expandHome(path)), access: "read" }));
+    .flatMap((path) => readingsOf(place.cwd, place.expandHome(path)))
+    .map((path) => ({ path, access: "read" }));
 }
 
 /** The event as a whole. */

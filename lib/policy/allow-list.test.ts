@@ -97,6 +97,8 @@ test("a redirection must stay where files are allowed", () => {
     cd .. && echo a > a
     cd "$SOMEWHERE" && echo a > a
     if [[ -d a ]]; then cd /tmp; fi; echo a > a
+    cd a/b/c/d; while [[ -d .. ]]; do cd ..; echo a > a; done
+    echo a > 'a\b/../../a'
     echo a > "$TARGET"
     echo a > "$SOMEWHERE/../a"
     echo a > /home/kim/shop-2/a

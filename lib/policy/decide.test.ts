@@ -177,6 +177,7 @@ test.each([
   ["equals: 9007199254740993", "9007199254740993", "holds"],
   ["gt: 500", '"501"', "unsure"],
   ["gt: 500", "null", "unsure"],
+  ["gt: 500", '1, "B": 501', "unsure"],
   ["gt: 500", undefined, "unsure"],
   ["equals: a", '["a"]', "unsure"],
   ["equals: false", "false", "holds"],

@@ -155,6 +155,7 @@ describe("a deny pattern finds its command", () => {
         uv run rm -rf out
         npx -y shx rm -rf out
         git bisect run rm -rf out
+        gh codespace ssh -- rm -rf out
         my-wrapper --quiet rm -rf out
         $SUDO rm -rf out`,
       "in literal scripts": lines`
@@ -228,6 +229,8 @@ describe("a deny pattern finds its command", () => {
       git --no-pager -c a.b=c --git-dir .git -C x push --force
       git -c alias.p='push -f' p
       git -c alias.p=push p -f
+      git -c alias.a=push -c alias.b='a -f' b
+      git config alias.p 'push -f'
       git $OPTIONS push -f
       /usr/lib/git-core/git-push --force`;
     expect(misjudged(policy, "deny:push", commands)).toEqual([]);
@@ -264,6 +267,8 @@ test("what is only mentioned, or means something else, passes", () => {
     NOTE='rm -rf out'; echo "$NOTE"
     say_it() { echo "$@"; }; say_it rm -rf out
     ./notify.sh 'please never use rm -rf out'
+    ./notify.sh --message 'rm -rf out'
+    hg commit -m 'rm -rf out'
     man rm
     command -v rm
     rm -r out

@@ -65,17 +65,21 @@ function stepsOf({ actions, findings, ungranted }: Evaluation, event: PolicyEven
     fired.get(finding.action)?.push(firedRule(finding));
   }
   const leftOver = new Set(ungranted);
-  return [...fired]
-    .filter(([action, rules]) => rules.length > 0 || action.kind === "call")
-    .filter(([, rules], index) => rules.length > 0 || index < MOST_STEPS)
-    .slice(0, 2 * MOST_STEPS)
-    .map(([action, rules]) => ({
+  // A loop's commands are found once a round, and shown once.
+  const steps = new Map<string, Step>();
+  for (const [action, rules] of fired) {
+    const room = rules.length > 0 ? 2 * MOST_STEPS : action.kind === "call" ? MOST_STEPS : 0;
+    if (steps.size >= room) continue;
+    const isDenied = rules.some(({ outcome, observed }) => outcome === "deny" && !observed);
+    const step: Step = {
       ...(action.tool && { tool: action.tool }),
       text: replaceUnknown(textOf(action, event).slice(0, LONGEST_TEXT), "…"),
       fired: rules,
-      byDefault:
-        leftOver.has(action) && !rules.some(({ outcome, observed }) => outcome === "deny" && !observed),
-    }));
+      byDefault: leftOver.has(action) && !isDenied,
+    };
+    steps.set(JSON.stringify(step), step);
+  }
+  return [...steps.values()];
 }
 
 function whyByDefault({ decision, actions }: Evaluation, { kind, tool }: PolicyEvent): string {

@@ -86,6 +86,8 @@ describe("in a shell line", () => {
       perl -pi -e s/a/b/ /etc/motd
       dd if=a of=/etc/motd
       curl -so /etc/motd https://example.test
+      wget -qO/etc/motd https://example.test
+      cd /etc && curl -O https://example.test/motd
       tar -xf a.tar -C /etc
       tar xf a.tar -C /etc
       chmod +w /etc/motd
@@ -121,6 +123,7 @@ describe("in a shell line", () => {
       curl https://example.test/.env
       cat /etc/hosts
       cp /etc/hosts hosts
+      ln -s /etc/hosts hosts
       sed s/a/b/ /etc/hosts
       (cd /etc); echo a > motd
       cd /etc | true; echo a > motd
@@ -155,6 +158,8 @@ describe("in a file event", () => {
     ["~/.aws/**", "../.aws/config", true],
     ["/home/kim/.aws/**", "~/.aws/config", true],
     ["C:/Windows/**", "c:\\Users\\..\\windows\\a", true],
+    ["/etc/**", "/tmp/a\\b/../../etc/motd", true],
+    ["/etc/**", "c:/../../../../etc/motd", true],
     ["secrets/**", "secrets/a", true],
     ["re:.*\\.(key|pem)", "/a/b.KEY", true],
     ["re:${workspace}/[a-c]+", "abc", true],

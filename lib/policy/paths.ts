@@ -39,10 +39,27 @@ export function joinPath(directory: string | undefined, path: string): string {
   return !directory || isAbsolute(path) || /^(?:[A-Za-z]:)?\\/.test(path) ? path : `${directory}/${path}`;
 }
 
+/** Stands for a backslash that is part of a name, so that cleaning leaves it alone. */
+const BACKSLASH = "\uFDD4";
+
+/** `a\b/../..` and `c:/../..` lead to one place on Windows and to another elsewhere, so both count. */
+export function readingsOf(directory: string | undefined, path: string): string[] {
+  const joined = joinPath(directory, path);
+  const isPosix = path[0] === "/" || directory?.[0] === "/";
+  if (!isPosix || !(path.includes("\\") || DRIVE.test(path))) return [joined];
+  const literal = path.replaceAll("\\", BACKSLASH);
+  return [joined, path[0] === "/" ? literal : `${directory}/${literal}`];
+}
+
 /** What is left of a path inside a directory: empty for the directory itself, else with a leading slash. */
 export function below(directory: string, path: string): string | undefined {
   const base = directory.endsWith("/") ? directory.slice(0, -1) : directory;
   return path.startsWith(base) && (path[base.length] ?? "/") === "/" ? path.slice(base.length) : undefined;
+}
+
+function onDisk(disk: Disk, path: string): string {
+  const real = disk.realPath(path.replaceAll(BACKSLASH, "\\"));
+  return real[0] === "/" ? real.replaceAll("\\", BACKSLASH) : real;
 }
 
 /** The directories that a path pattern can start from, besides the root. */
@@ -85,7 +102,7 @@ export class Place {
     if (!disk || !isAbsolute(clean) || hasUnknown(clean) || clean.length > LONGEST_PATH) return [clean];
     const follow = (it: string): string => {
       this.effort.spend(DISK_STEPS + it.length / 8);
-      return cleanPath(disk.realPath(cleanPath(it)));
+      return cleanPath(onDisk(disk, cleanPath(it)));
     };
     const real = follow(clean);
     const [first = "", ...rest] = path.split(/\/\.\.(?=\/|$)/);

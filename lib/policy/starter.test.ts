@@ -55,6 +55,8 @@ test.each(
       env STRAZA_HOME=/tmp/a /usr/local/bin/straza enroll --server x
       node /opt/app/dist/straza.cjs daemon stop
       straza exec -- strazactl apply
+      tmux new -d 'straza uninstall codex'
+      my-wrapper strazactl apply
       straza serve`,
     "no-interactive-shell": lines`
       bash

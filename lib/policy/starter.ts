@@ -35,7 +35,11 @@ export function starterPolicy({
     "/etc/straza/**",
     settingsFile ?? [],
   ].flat();
-  const ownCommands = ["strazactl", "strazactl.cjs", ...ADMINISTRATIVE.map((verb) => `straza* ${verb} *`)];
+  // A glob would also take `"$PIP" install` for one of these, as a computed name may be any name.
+  const ownCommands = [
+    "re:strazactl(\\.cjs)?( .*)?",
+    `re:straza(\\.cjs)?( -\\S+)* (${ADMINISTRATIVE.join("|")})( .*)?`,
+  ];
   return `apiVersion: straza.dev/v1beta1
 kind: PolicySet
 metadata:

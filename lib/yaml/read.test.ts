@@ -38,6 +38,8 @@ test.each([
   ["name: 1.5", "expected text, found 1.5; put it in quotes"],
   ["effect: deny", "name: is required"],
   ["name: *.pem", "quote a value that starts with *"],
+  ["name:\u00A0a\neffect: deny", "no-break space"],
+  ["```yaml\nname: a\n```", "fence"],
   ["name: !secret a", "f:1:7: error"],
   ["name: a\n\tnotes: b", "f:2:1: error"],
   ["name: a\nnotes: &n [*n]", "no anchor"],

@@ -31,6 +31,13 @@ const HINTS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: '; quote a value that holds ": ", and check the indentation',
 };
 
+/** Text pasted from a chat or a web page brings things with it that the parser's own words do not name. */
+function hintFor(code: string, text: string): string {
+  if (/^```/m.test(text)) return "; remove the ``` fence and any prose around it";
+  if (text.includes("\u00A0")) return "; the document has a no-break space, so replace that with a plain one";
+  return HINTS[code] ?? "";
+}
+
 /** Parses one document, giving up as soon as it nests too deeply. */
 export function parseTree(text: string): ParsedNode | null {
   const parser = new Parser();
@@ -43,7 +50,7 @@ export function parseTree(text: string): ParsedNode | null {
   // The library's own check of keys takes quadratic time, so `toValue` makes it.
   const [document] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true);
   const fault = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (fault) throw new SyntaxFault(fault.message + (HINTS[fault.code] ?? ""), fault.pos[0]);
+  if (fault) throw new SyntaxFault(fault.message + hintFor(fault.code, text), fault.pos[0]);
   return document?.contents ?? null;
 }
 

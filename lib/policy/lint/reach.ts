@@ -1,4 +1,5 @@
-import { type FieldName, sideOf } from "../match";
+import { type FieldName, type PatternList, sideOf } from "../match";
+import { regexOf } from "../match/pattern";
 import type { Condition, Rule } from "../policy-set";
 import { canBeRefused, TOOLS, type Tool } from "../types";
 import { type Remark, warning } from "./remark";
@@ -78,9 +79,31 @@ function contradicts(conditions: readonly Condition[]): boolean {
   return [...lowest].some(([arg, least]) => least > (highest.get(arg) ?? least));
 }
 
+/** Syntax that a pattern takes literally, though its author hardly meant it to. */
+const MISREADINGS: readonly (readonly [RegExp, string])[] = [
+  [
+    /^[‘“]|[’”]$|(?:^| )[–—]\w|[\u200b-\u200f]/,
+    "it has a typographic quote or dash, or an invisible character; retype it in plain text",
+  ],
+  [
+    /(?<!\$)\{[^{}"' ]*,[^{}"' ]*\}|\[\w-\w\]/,
+    "a glob knows only * and ?; list each alternative, or use re:",
+  ],
+  [/^\^|^(?:regex|regexp):/, "it is read as a glob; start a regular expression with re:"],
+];
+
+function* lintSpelling({ name, key, patterns }: PatternList): Generator<Remark> {
+  for (const [at, pattern] of patterns.entries()) {
+    const [, advice] =
+      (regexOf(pattern) === undefined && MISREADINGS.find(([syntax]) => syntax.test(pattern))) || [];
+    if (advice) yield warning(`this pattern may never match: ${advice}`, name, key, at);
+  }
+}
+
 function* lintMatchers(rule: Rule): Generator<Remark> {
   const allowLists = sideOf(rule, "allow");
   for (const { name, key, patterns } of [...sideOf(rule, "deny"), ...allowLists]) {
+    yield* lintSpelling({ name, key, patterns });
     if (patterns.length === 0)
       yield warning(
         "an empty list matches nothing, so it can never fire; add a pattern or remove it",

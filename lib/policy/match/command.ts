@@ -1,14 +1,14 @@
 import type { Action } from "../action";
 import type { Place } from "../paths";
-import { BLIND, chainTexts, narrowTexts, type Sight, viewOf } from "../shell/text";
+import { chainTexts, narrowTexts } from "../shell/text";
 import type { Chain, Command } from "../shell/types";
 import { type CommandTest, compileBroad, matchesAny } from "./command-broad";
 import { commandKey, commandKeys, probeCommand, probeText } from "./command-keys";
+import { regexPattern, regexPrefix } from "./command-regex";
 import type { Field, Pattern, Scene } from "./field";
 import { compileGlob, type Matcher } from "./glob";
-import { compileRegex, regexOf } from "./pattern";
+import { regexOf } from "./pattern";
 
-const NAMED: Sight = { program: true, flags: [] };
 const SEPARATORS: Record<Chain["kind"], RegExp> = { pipeline: / \| /, line: /&&|\|\||;/ };
 
 const normalise = (glob: string): string =>
@@ -81,20 +81,6 @@ class GlobPattern implements Pattern {
   }
 }
 
-function regexPattern(expression: string): Pattern {
-  const matches = compileRegex(expression);
-  const named = /^\^?([\w-]+)/.exec(expression)?.[1];
-  return {
-    restricts({ command, chain }, { place }) {
-      if (!command) return chain?.kind === "pipeline" && matchesAny(chainTexts(chain), matches, place);
-      const { texts } = viewOf(command, named === command.program ? NAMED : BLIND);
-      return command.standing !== "guessed" && matchesAny(texts, matches, place);
-    },
-    grants: ({ command }, { place }) =>
-      command !== undefined && matchesAny(narrowTexts(command), matches, place),
-  };
-}
-
 export const commandField: Field = {
   compile(pattern) {
     const expression = regexOf(pattern);
@@ -119,16 +105,3 @@ export const commandField: Field = {
     }
   },
 };
-
-/** The program that an expression plainly starts with. Keying by it spares a hook from loading RE2 for others. */
-function regexPrefix(expression: string): string {
-  const hasAlternatives = withoutGroups(expression).includes("|");
-  return hasAlternatives ? "" : (/^\^?((?:[\w-](?![*?{]))*)/.exec(expression)?.[1] ?? "");
-}
-
-/** Leaves an expression alone if escapes or classes could hide a bracket. */
-function withoutGroups(expression: string): string {
-  if (/\\[()Q]|\[[^\]]*[()]|\[\^?\]|\\\]|\[:/.test(expression)) return expression;
-  const flatter = expression.replace(/\([^()]*\)/g, "");
-  return flatter === expression ? expression : withoutGroups(flatter);
-}

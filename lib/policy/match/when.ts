@@ -16,15 +16,22 @@ function combine(truths: readonly Truth[], decisive: Truth, otherwise: Truth): T
   return truths.includes("unsure") ? "unsure" : otherwise;
 }
 
+/** Some servers read keys in any letter case, so another spelling of a key leaves its value in doubt. */
+const IN_DOUBT = Symbol("in doubt");
+
 function valueAt(args: unknown, path: readonly string[]): unknown {
   let value = args;
   for (const key of path) {
-    const isContainer = isObject(value) || (Array.isArray(value) && key !== "length");
-    if (!isContainer || !Object.hasOwn(value as object, key)) return undefined;
-    value = Reflect.get(value as object, key);
+    if (Array.isArray(value)) value = /^\d+$/.test(key) ? value[Number(key)] : undefined;
+    else if (!isObject(value)) return undefined;
+    else if (Object.keys(value).some((other) => isOtherSpelling(other, key))) return IN_DOUBT;
+    else value = Object.hasOwn(value, key) ? value[key] : undefined;
   }
   return value;
 }
+
+const isOtherSpelling = (a: string, b: string): boolean =>
+  a.length === b.length && a !== b && a.toUpperCase().toLowerCase() === b.toLowerCase();
 
 function comparison(bound: number | { exact: string }, accepts: (order: number) => boolean): Test {
   const boundText = typeof bound === "number" ? String(bound) : bound.exact;
@@ -71,7 +78,10 @@ function testsOf({ equals, in: options, matches, gt, gte, lt, lte, exists }: Con
 export function compileConditions(conditions: readonly Condition[]): (args: unknown) => Truth {
   const tests = conditions.flatMap((condition) => {
     const path = condition.arg.split(".");
-    return testsOf(condition).map((test) => (args: unknown) => test(valueAt(args, path)));
+    return testsOf(condition).map((test) => (args: unknown) => {
+      const value = valueAt(args, path);
+      return value === IN_DOUBT ? "unsure" : test(value);
+    });
   });
   return (args) =>
     combine(

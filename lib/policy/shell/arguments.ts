@@ -33,7 +33,12 @@ export interface Arguments {
   rest: number | undefined;
 }
 
-const UNKNOWN_PROGRAM: Program = { moreValues: true };
+/** Most programs that have one of these flags take prose with it. */
+const UNKNOWN_PROGRAM: Program = {
+  flags:
+    "--message=mention --body=mention --title=mention --subject=mention --description=mention --comment=mention",
+  moreValues: true,
+};
 
 export function findFlag({ flags }: Arguments, ...spellings: readonly string[]): Flag | undefined {
   return flags.findLast((flag) => spellings.some((spelling) => flag.spellings.includes(spelling)));

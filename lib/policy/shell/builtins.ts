@@ -1,11 +1,11 @@
-import { cleanPath, isAbsolute, joinPath } from "../paths";
+import { cleanPath, isAbsolute, readingsOf } from "../paths";
 import { findFlag } from "./arguments";
 import { formatted } from "./output";
 import { CWD, POSITIONAL, UNKNOWN_VALUE, type Value } from "./scope";
 import type { Context, Shell } from "./shell";
 import type { Command } from "./types";
 import { derivedFrom, hasUnknown, UNKNOWN } from "./unknown";
-import { ASSIGNMENT, noteAssignment, runSubscripts, runValue } from "./variables";
+import { ASSIGNMENT, expandAgain, noteAssignment, runSubscripts, runValue } from "./variables";
 import { expandWildcards } from "./wildcards";
 
 /** What a builtin does to the shell's state. */
@@ -30,9 +30,12 @@ const cd: Builtin = (command, _, shell) => {
   const { cwd = "", program } = command;
   const [operand] = operandsOf(command);
   const named = (name: string): string[] => scope.get(name).map((value) => value.join(""));
-  const targets = operand === undefined ? named("HOME") : operand === "-" ? named("OLDPWD") : [operand];
+  // pushd without a directory turns the stack, which may hold directories from earlier calls.
+  const turnsStack = program === "pushd" && /^(?:\+\d+)?$/.test(operand ?? "");
+  const given = operand === "-" ? named("OLDPWD") : [operand ?? []].flat();
+  const targets = turnsStack ? [UNKNOWN] : given.length > 0 ? given : named("HOME");
   const starts = [cwd, ...named("CDPATH").flatMap((path) => (hasUnknown(path) ? [] : path.split(":")))];
-  const paths = targets.flatMap((target) => starts.map((start) => joinPath(start, target)));
+  const paths = targets.flatMap((target) => starts.flatMap((start) => readingsOf(start, target)));
   const physical = findFlag(command.args, "-P") ? paths.flatMap((path) => place.realPaths(path)) : [];
   const matched = paths.flatMap((path) => expandWildcards(path, place));
   if (program === "pushd")
@@ -70,7 +73,8 @@ const declare: Builtin = (command, context, shell) => {
       runSubscripts(operand, context, shell);
       if (hasUnknown(operand)) scope.doubt();
     } else if (findFlag(command.args, "-n") && command.program !== "export") scope.references.set(name, text);
-    else if (!text.startsWith("(")) {
+    else if (text.startsWith("(")) expandAgain(text, context, shell);
+    else {
       scope.set(name, [[text], ...(findFlag(command.args, "-l", "-u", "-i") ? [UNKNOWN_VALUE] : [])]);
       runValue(name, [text], context, shell);
     }
@@ -87,11 +91,12 @@ const read: Builtin = (command, context, shell) => {
   const { stdin = UNKNOWN } = context;
   const array = findFlag(command.args, "-a")?.value;
   const names = array === undefined ? operandsOf(command) : [array];
+  const [separator = ""] = shell.scope.get("IFS")[0] ?? [];
   const lines = stdin.split("\n").filter((line) => line !== "");
   for (const [index, name] of (names.length > 0 ? names : ["REPLY"]).entries()) {
     shell.place.effort.scan(stdin);
     const values = lines.map((line): Value => {
-      const fields = line.trim().split(/\s+/);
+      const fields = line.trim().split(separator.trim() || /\s+/);
       if (array !== undefined) return fields;
       return [fields.slice(index, index < names.length - 1 ? index + 1 : undefined).join(" ")];
     });

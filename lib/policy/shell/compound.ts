@@ -1,15 +1,19 @@
-import type { AndOr, For, Pipeline, Select, Statement, SyntaxNode } from "unbash";
+import type { AndOr, Pipeline, Statement, SyntaxNode } from "unbash";
 import { mayBeMissing } from "./builtins";
+import { walkFor, walkLoop } from "./loops";
 import { expandRedirection, withRedirections } from "./redirections";
 import { CWD, POSITIONAL, UNKNOWN_VALUE } from "./scope";
 import type { Context } from "./shell";
 import { cwdOf, runEach, walkSimpleCommand } from "./simple-command";
 import { substitute, type Walker } from "./substitutions";
 import type { Command } from "./types";
-import { hasUnknown, UNKNOWN, uncertain } from "./unknown";
-import { noteAssignment } from "./variables";
+import { UNKNOWN, uncertain } from "./unknown";
 
 type Output = string | undefined;
+
+function inOrder(nodes: readonly SyntaxNode[], context: Context, walker: Walker): string {
+  return nodes.map((node) => walk(node, context, walker) ?? UNKNOWN).join("");
+}
 
 /** Walks nodes in order within one frame of the scope: taken back, or kept as a possibility. */
 function framed(
@@ -20,7 +24,7 @@ function framed(
 ): string {
   let output = "";
   walker.scope[frame](() => {
-    for (const node of nodes) output += walk(node, context, walker) ?? UNKNOWN;
+    output = inOrder(nodes, context, walker);
   });
   return frame === "maybe" ? uncertain(output) : output;
 }
@@ -84,46 +88,6 @@ function walkPipeline({ commands }: Pipeline, context: Context, walker: Walker):
   return stdin;
 }
 
-/** A second round sees what the first one assigned. */
-function walkLoop(nodes: readonly SyntaxNode[], context: Context, walker: Walker): Output {
-  let output = "";
-  const round = (): boolean =>
-    walker.scope.maybe(() => {
-      walker.scope.mayStop();
-      for (const node of nodes) output += walk(node, context, walker) ?? UNKNOWN;
-    });
-  if (round()) round();
-  return uncertain(output);
-}
-
-function walkFor({ name, wordlist, body }: For | Select, context: Context, walker: Walker): Output {
-  const substituted = substitute(wordlist ?? [], context, walker);
-  const lists = substituted.expand((expander) => {
-    const positional = expander.variable(POSITIONAL);
-    if (!wordlist) return positional === UNKNOWN_VALUE ? positional : positional.slice(1);
-    return wordlist.flatMap((word) => expander.words(word)).map(({ value }) => value);
-  });
-  substituted.feed(undefined);
-  let values = [...new Set(lists.flat())];
-  // One number is much like the next, so a long count is followed only at its ends.
-  if (values.length > 4 && values.every((value) => /^\d+$/.test(value)))
-    values = values.toSpliced(2, values.length - 3);
-  if (values.length === 0) values = [UNKNOWN];
-  const mayRepeat =
-    lists.length > 1 ||
-    values.length !== lists[0]?.length ||
-    values.some((it) => hasUnknown(it) || /[*?]/.test(it));
-  let output = "";
-  for (const value of values) {
-    walker.scope.either([value], () => {
-      walker.scope.set(name.value, [[value]]);
-      noteAssignment(name.value, [value], `${name.value}=…`, context, walker);
-      output += (mayRepeat ? walkLoop([body], context, walker) : walk(body, context, walker)) ?? UNKNOWN;
-    });
-  }
-  return uncertain(output);
-}
-
 function walkCompound(node: SyntaxNode, context: Context, walker: Walker): Output {
   const { scope } = walker;
   const maybe = (...nodes: SyntaxNode[]): string => framed("maybe", nodes, context, walker);
@@ -155,12 +119,15 @@ function walkCompound(node: SyntaxNode, context: Context, walker: Walker): Outpu
       expandOnly(node.word, ...node.items.flatMap(({ pattern }) => pattern));
       return node.items.map(({ body }) => maybe(body)).join("");
     case "While":
-      return walkLoop([node.clause, node.body], context, walker);
+      return walkLoop(() => inOrder([node.clause, node.body], context, walker), walker);
     case "For":
     case "Select":
-      return walkFor(node, context, walker);
+      return walkFor(node, () => inOrder([node.body], context, walker), context, walker);
     case "ArithmeticFor":
-      return expandOnly(node.initialize, node.test, node.update) + walkLoop([node.body], context, walker);
+      return (
+        expandOnly(node.initialize, node.test, node.update) +
+        walkLoop(() => inOrder([node.body], context, walker), walker)
+      );
     case "Function": {
       // A function outlives the line in a shell that stays open, so its body counts even if nothing calls it.
       const name = node.name.value;

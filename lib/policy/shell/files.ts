@@ -1,4 +1,4 @@
-import { baseName, below, cleanPath, joinPath } from "../paths";
+import { baseName, below, cleanPath, joinPath, readingsOf } from "../paths";
 import { type Arguments, findFlag, type Operand } from "./arguments";
 import { findFiles } from "./find";
 import type { Shell } from "./shell";
@@ -16,8 +16,9 @@ const URL_SCHEME = /^(?!file:)[a-z][a-z\d+]+:\/\//i;
 
 /** The files that a word stands for: itself, what its wildcards match, and where the line's own links lead. */
 export function resolveFile([text, access]: Named, cwd: string | undefined, shell: Shell): FileUse[] {
-  const path = joinPath(cwd, text);
-  const paths = [path, ...expandWildcards(path, shell.place)];
+  const readings = readingsOf(cwd, text);
+  const [path = ""] = readings;
+  const paths = readings.concat(expandWildcards(path, shell.place));
   shell.place.effort.spend(FILE_STEPS + (1 + shell.links.size) * (1 + (path.length >> 4)));
   for (const [link, target] of shell.links) {
     const rest = below(link, cleanPath(path));
@@ -28,7 +29,8 @@ export function resolveFile([text, access]: Named, cwd: string | undefined, shel
 
 /** A path may hide in a word: `if=x`, `@x`, `HEAD:x`, `x:/mount` or `file:///x`. */
 function pathsWithin(text: string): string[] {
-  if (URL_SCHEME.test(text)) return [];
+  // A pattern that starts with ! leaves files out.
+  if (URL_SCHEME.test(text) || /^:?!.*\*/.test(text)) return [];
   if (!/[=@:,<]/.test(text) || /\s/.test(text)) return [text];
   return [text, ...text.replace(/^file:\/\/(?:localhost)?/i, "").split(/[=@:,<;]/)];
 }
@@ -47,10 +49,6 @@ function copied(program: string, args: Arguments, cwd: string | undefined, shell
   const becomesSource =
     findFlag(args, "-T") || (!target.endsWith("/") && disk?.list(targetPath).length === 0);
   const sources = files.flatMap((file) => resolveFile([file, "read"], cwd, shell)).map(({ path }) => path);
-  for (const source of program === "ln" ? files.slice(0, 1) : []) {
-    const destination = cleanPath(joinPath(cwd, source));
-    shell.links.set(linksHere ? cleanPath(`${targetPath}/${baseName(source)}`) : targetPath, destination);
-  }
   // Copying what a directory holds into the working directory is how projects are scaffolded.
   const inside = sources.map((source): Named => {
     const name = baseName(program === "rsync" ? source : source.replace(/\/+$/, ""));
@@ -77,15 +75,24 @@ function namedBy(program: string, args: Arguments, words: readonly Word[]): Name
     if (key === "of") named.push([value, "write"]);
     else named.push([operand.text, operand === receives && access === "replace" ? "read" : access]);
   }
-  for (const { value, role = "read", at } of args.flags) {
+  for (const [index, { value, role = "read", at }] of args.flags.entries()) {
     const access = accessOf({ role });
-    const attached = value ?? /^-[A-Za-z]+([./~].*)/s.exec(words[at]?.value ?? "")?.[1];
-    if (access && attached !== undefined && attached !== named.at(-1)?.[0]) named.push([attached, access]);
+    // The letters of `-I/usr/include` are no flags, though nothing says so of an unknown program.
+    const endsWord = args.flags[index + 1]?.at !== at;
+    const text = value ?? (endsWord ? /^-[A-Za-z]+([./~].*)/s.exec(words[at]?.value ?? "")?.[1] : undefined);
+    if (access && text !== undefined) named.push([text, access]);
   }
-  const extractsTo = program === "tar" && findFlag(args, "-x") ? findFlag(args, "-C")?.value : undefined;
-  const archive = program === "tar" && findFlag(args, "-c") ? findFlag(args, "-f")?.value : undefined;
-  for (const written of [extractsTo, archive]) if (written !== undefined) named.push([written, "write"]);
+  for (const text of writtenUnnamed(program, args)) named.push([text, "write"]);
   return named;
+}
+
+/** What a command writes although no word of it says so by its place alone. */
+function writtenUnnamed(program: string, args: Arguments): string[] {
+  if (program === "tar" && findFlag(args, "-x")) return [findFlag(args, "-C")?.value ?? "."];
+  if (program === "tar" && findFlag(args, "-c")) return [findFlag(args, "-f")?.value ?? ""];
+  const keepsName =
+    program === "wget" ? !findFlag(args, "-O", "-P") : program === "curl" && findFlag(args, "-O");
+  return keepsName ? args.operands.map(({ text }) => baseName(text)) : [];
 }
 
 /** Where a command works: `git -C dir` and `env -C dir` move it. */
@@ -116,6 +123,12 @@ export function filesOf(
           files.push(file);
       }
     }
+  }
+  const [source, link = baseName(source ?? "")] =
+    program === "ln" ? args.operands.map(({ text }) => text) : [];
+  if (source) {
+    const linkPath = cleanPath(joinPath(cwd, link));
+    shell.links.set(linkPath, cleanPath(joinPath(findFlag(args, "-s") ? `${linkPath}/..` : cwd, source)));
   }
   return files;
 }

@@ -1,47 +1,13 @@
 import type { Effort } from "../effort";
 import { findFlag } from "./arguments";
 import { filledIn, findCommands } from "./find";
+import { gitLaunches } from "./git";
+import { appended, type Launch, named, supplied, valuesOf } from "./launch";
 import { contentOf } from "./output";
 import { interpreterNamed } from "./programs";
-import { quoteArgv } from "./quote";
 import type { Shell } from "./shell";
-import type { Command, Standing, Word } from "./types";
+import type { Command, Word } from "./types";
 import { DECODED, UNKNOWN } from "./unknown";
-
-/** Something that a command starts in its turn. */
-export type Launch =
-  | { kind: "command"; words: readonly Word[]; standing?: Standing; stdin?: string }
-  | { kind: "script"; text: string; standing?: Standing; stdin?: string; parameters?: readonly string[] }
-  /** Source code in another language, which only the classifier looks at. */
-  | { kind: "code"; text: string }
-  /** A shell with nothing to run but what is typed into it. */
-  | { kind: "interactive" };
-
-/** A word that the line does not spell out. */
-const supplied = (value: string): Word => ({ value, source: "", literal: false });
-const named = (value: string): Word => ({ value, source: value, literal: true });
-const valuesOf = (words: readonly Word[]): string[] => words.map(({ value }) => value);
-
-const GIT_RUNS_SETTING =
-  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass)|pager\..+|sequence\.editor|diff\.external|gpg\.program|.+\.(?:cmd|command|textconv|clean|smudge|driver))$/i;
-
-/** Settings that git runs, given with `-c` or stored with `git config`. */
-function* gitLaunches({ args, words }: Command): Generator<Launch> {
-  const [subcommand, ...operands] = args.operands;
-  const given = args.flags.filter(({ spellings, at }) => spellings[0] === "-c" && at < (subcommand?.at ?? 0));
-  const settings = given.map(({ value = "" }) => value);
-  const stored = operands.filter(({ text }, at) => at > 0 || text !== "set").map(({ text }) => text);
-  if (subcommand?.text === "config" && stored.length > 1) settings.push(`${stored[0]}=${stored[1]}`);
-  for (const setting of settings) {
-    const [, key = "", value = ""] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
-    const isCalled = subcommand && key.toLowerCase() === `alias.${subcommand.text.toLowerCase()}`;
-    const rest = isCalled ? quoteArgv(["", ...valuesOf(words.slice(subcommand.at + 1))]).slice(2) : "";
-    const standing = subcommand?.text === "config" ? "implied" : undefined;
-    if (value.startsWith("!")) yield { kind: "script", text: value.slice(1) + rest, standing, stdin: "" };
-    else if (/^alias\./i.test(key)) yield { kind: "script", text: `git ${value}${rest}`, standing };
-    else if (GIT_RUNS_SETTING.test(key)) yield { kind: "script", text: value, standing, stdin: "" };
-  }
-}
 
 function* xargsLaunches(
   { args }: Command,
@@ -80,10 +46,7 @@ function* wrapperLaunches(command: Command, stdin: string | undefined, effort: E
   if (entry && image) yield { kind: "command", words: [named(entry), ...words.slice(image.at + 1)] };
   else if (rest.length === 0) {
     const hasScript = args.flags.some(({ role }) => role === "script");
-    const opens =
-      opensShell === true
-        ? args.operands.length >= (runs?.after ?? 0)
-        : findFlag(args, ...(opensShell ?? []));
+    const opens = opensShell === true || findFlag(args, ...(opensShell ?? []));
     const isQuiet = stdin === undefined && findFlag(args, "--help", "--version", ...noShellWith);
     if (opens && !hasScript && !isQuiet) yield { kind: "command", words: [named("sh")] };
     if (program === "parallel") yield { kind: "script", text: stdin ?? "" };
@@ -103,7 +66,11 @@ function* interpreterLaunches(command: Command, stdin: string | undefined, shell
   const [first, ...parameters] = valuesOf(rest);
   const module = findFlag(args, "-m");
   if (isShell && findFlag(args, "-c")) {
-    yield { kind: "script", text: first ?? "", parameters: parameters.length > 0 ? parameters : [program] };
+    yield {
+      kind: "script",
+      text: findFlag(args, "-c")?.value ?? first ?? "",
+      parameters: parameters.length > 0 ? parameters : [program],
+    };
   } else if (module?.role && module.value) {
     yield {
       kind: "command",
@@ -112,7 +79,11 @@ function* interpreterLaunches(command: Command, stdin: string | undefined, shell
     };
   } else if (![...args.flags, ...args.operands].some(({ role }) => role === "code" || role === "encoded")) {
     const fromInput = first === undefined || (isShell && findFlag(args, "-s"));
-    if (findFlag(args, "--version", "--help") || (isShell && findFlag(args, "-n"))) return;
+    if (
+      findFlag(args, "--version", "--help") ||
+      (isShell && findFlag(args, "-n") && !command.argv.some((word) => word[0] === "+"))
+    )
+      return;
     const text = fromInput ? stdin : contentOf(first, stdin, shell);
     if (text === undefined) yield* isShell ? [{ kind: "interactive" } as const] : [];
     else if (text === UNKNOWN && !fromInput) yield { kind: "command", words: rest, standing: "implied" };
@@ -131,8 +102,9 @@ function* interpreterLaunches(command: Command, stdin: string | undefined, shell
 }
 
 /** A program that the reader does not know may hand any of its arguments, or its input, to a shell. */
-function* guesses({ words, computed }: Command, stdin: string | undefined): Generator<Launch> {
-  const texts = valuesOf(words).map((value) => value.replace(/^--?[\w-]+=/, ""));
+function* guesses({ argv, args, computed }: Command, stdin: string | undefined): Generator<Launch> {
+  const prose = new Set(args.flags.filter(({ role }) => role === "mention").map(({ at }) => at));
+  const texts = argv.filter((_, at) => !prose.has(at)).map((value) => value.replace(/^--?[\w-]+=/, ""));
   for (const text of computed && stdin ? [...texts, stdin] : texts) {
     if (/\s/.test(text)) yield { kind: "script", text, standing: "guessed", stdin: "" };
   }
@@ -143,7 +115,7 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   const { program, args, words } = command;
   const splits = program === "env" ? findFlag(args, "-S") : undefined;
   if (splits) {
-    const rest = quoteArgv(["", ...valuesOf(words.slice(splits.at + 1))]).slice(2);
+    const rest = appended(command.argv.slice(splits.at + 1));
     yield { kind: "script", text: `env ${splits.value?.replaceAll("\\_", " ")}${rest}` };
     return;
   }
@@ -156,19 +128,17 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   for (const { role, text } of args.operands)
     if (role === "script" || role === "code") yield { kind: role, text };
 
-  if (/^git-./.test(program)) {
-    yield {
-      kind: "command",
-      words: [named("git"), named(program.slice(4)), ...words.slice(1)],
-      standing: "implied",
-    };
-  }
-  if (program === "git") yield* gitLaunches(command);
+  if (/^(?:git(?:$|-.)|hub$)/.test(program)) yield* gitLaunches(command);
   if (program === "find")
     for (const found of findCommands(words, shell.place.effort))
       yield { kind: "command", words: found, stdin: "" };
-  if (!args.program) yield* command.standing === "guessed" ? [] : guesses(command, stdin);
-  else if (args.program.runs?.as === "arguments") yield* interpreterLaunches(command, stdin, shell);
+  const isForeignShell = program === "pwsh" || program === "powershell";
+  if ((!args.program || isForeignShell) && command.standing !== "guessed") yield* guesses(command, stdin);
+  // Many tools pass what follows `--` on to some other program.
+  const passesOn = args.program?.moreValues ? command.argv.indexOf("--") : -1;
+  if (passesOn !== -1) yield { kind: "command", words: words.slice(passesOn + 1), standing: "guessed" };
+  if (!args.program) return;
+  if (args.program.runs?.as === "arguments") yield* interpreterLaunches(command, stdin, shell);
   else if (args.program.runs || args.program.opensShell)
     yield* wrapperLaunches(command, stdin, shell.place.effort);
 }

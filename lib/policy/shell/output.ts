@@ -1,5 +1,6 @@
 import { baseName } from "../paths";
 import { findFlag } from "./arguments";
+import { quoteWord } from "./quote";
 import type { Shell } from "./shell";
 import type { Command } from "./types";
 import { DECODED, DOWNLOADED, derivedFrom, SHELL_SETUP, UNKNOWN, uncertain } from "./unknown";
@@ -11,7 +12,7 @@ const SETS_UP_SHELL =
   /^(?:ssh-agent|direnv|(?:py|rb|nod|go|j)env|brew|conda|mamba|micromamba|fnm|mise|asdf|starship|zoxide|minikube|docker-machine|dircolors|opam|keychain|dbus-launch)$/;
 /** These may pass their input on unchanged. */
 const FILTERS =
-  /^(?:[efz]?grep|rg|g?sed|[gmn]?awk|head|tail|sort|uniq|tr|cut|tac|dd|envsubst|sponge|pv|fold)$/;
+  /^(?:cat|[efz]?grep|rg|sed|[gmn]?awk|head|tail|sort|uniq|tr|cut|tac|dd|envsubst|sponge|pv|fold)$/;
 
 const SPELLS_LETTERS = /\\(?:x[4-7][\da-f]|0?1[0-7]{2})/i;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
@@ -46,9 +47,9 @@ export function formatted([format = "", ...values]: readonly string[], { place }
     output += unescaped(format).replace(/%[-+ #\d.*]*([%a-z])/gi, (all, kind) => {
       if (kind === "%") return kind;
       const value = values[next++] ?? "";
+      if (/^%-?\d*s$|^%d$/.test(all)) return value;
       return (
-        { "%s": value, "%d": value, "%c": value.slice(0, 1), "%b": unescaped(value) }[all] ??
-        derivedFrom(value)
+        { "%q": quoteWord(value), "%c": value.slice(0, 1), "%b": unescaped(value) }[all] ?? derivedFrom(value)
       );
     });
   } while (next > 0 && next < values.length);
@@ -79,6 +80,7 @@ function printedBy(command: Command, stdin: string | undefined, shell: Shell): s
   if (program === "printf")
     return values[0] === "-v" ? "" : formatted(values.slice(values[0] === "--" ? 1 : 0), shell) + mark;
   if (/^(?:|:|true|false|cd|export|set)$/.test(program)) return "";
+  if (program === "yes") return uncertain(values.join(" "));
   if (program === "pwd") return cwd ?? UNKNOWN;
   if (program === "which" || (program === "command" && findFlag(args, "-v")))
     return `${UNKNOWN}/${operands[0]}`;
@@ -104,7 +106,5 @@ export function outputOf(command: Command, stdin: string | undefined, shell: She
   shell.place.effort.scan(output);
   if (derivedFrom(output) === UNKNOWN) return output;
   for (const { path, access } of command.files) if (access !== "read") noteWritten(path, output, shell);
-  const keepsName = command.program === "wget" || findFlag(command.args, "--remote-name");
-  for (const { text } of keepsName ? command.args.operands : []) noteWritten(text, output, shell);
   return output;
 }

@@ -3,11 +3,11 @@ import { readArguments } from "./arguments";
 import { BUILTINS } from "./builtins";
 import { codeSignal, nameSignal, originSignal } from "./classifier";
 import { directoryOf, filesOf } from "./files";
-import { type Launch, launchesOf } from "./launches";
+import { appended, type Launch } from "./launch";
+import { launchesOf } from "./launches";
 import { outputOf } from "./output";
 import { programName, programNamed } from "./programs";
 import type { Program } from "./programs/program";
-import { quoteWord } from "./quote";
 import { CWD, POSITIONAL, UNKNOWN_VALUE, type Value } from "./scope";
 import type { Context, Shell } from "./shell";
 import type { Command, FileUse, Standing, Word } from "./types";
@@ -137,8 +137,7 @@ function runDefinitions({ argv }: Command, context: Context, shell: Shell): stri
   aliases.delete(name);
   functions.delete(name);
   scope.maybe(() => {
-    if (alias !== undefined)
-      output += uncertain(shell.runScript([alias, ...argv.slice(1).map(quoteWord)].join(" "), context));
+    if (alias !== undefined) output += uncertain(shell.runScript(alias + appended(argv.slice(1)), context));
     for (const definition of definitions ?? []) {
       output += uncertain(scope.using([[POSITIONAL, argv]], () => shell.runFunction(definition, context)));
     }

@@ -108,11 +108,15 @@ export class Scope {
     return changes;
   }
 
-  /** Runs code that may not run at all. Returns whether it assigned anything. */
-  maybe(run: () => void): boolean {
-    const changes = this.isolated(run);
-    for (const [name, values] of changes) this.widen(name, values);
-    return changes.size > 0;
+  /** Runs code that may not run at all. Returns the variables that may now hold something new. */
+  maybe(run: () => void): string[] {
+    const grown: string[] = [];
+    for (const [name, values] of this.isolated(run)) {
+      const before = this.get(name).length;
+      this.widen(name, values);
+      if (this.get(name).length > before || before === MOST_VALUES) grown.push(name);
+    }
+    return grown;
   }
 
   /** Runs each option from the same start, when exactly one of them will really run. */

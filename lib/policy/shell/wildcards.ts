@@ -6,9 +6,9 @@ const BRACKET = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/[])*\]/g;
 
 export const isWild = (text: string): boolean => /[*?]/.test(text) || text.search(BRACKET) !== -1;
 
-/** A bracket is read as any one character, which can only find more. */
+/** A bracket is read as any one character, and case is ignored, which can only find more. */
 const matcherFor = (segment: string): ((name: string) => boolean) =>
-  compileGlob(segment.replace(BRACKET, "?"));
+  compileGlob(segment.replace(BRACKET, "?").toLowerCase());
 
 /**
  * The files that a path's wildcards match on the disk. Quoted wildcards count too, as programs such as
@@ -28,10 +28,11 @@ export function expandWildcards(path: string, { disk, effort }: Place): string[]
     const matches = matcherFor(segment);
     const seesHidden = /^[.[]/.test(segment);
     const below = found.flatMap((directory) => {
-      const names = disk.list(directory || "/");
+      // Older shells let `.?/` stand for the parent.
+      const names = disk.list(directory || "/").concat(index < segments.length - 1 ? [".."] : []);
       effort.spend(DISK_STEPS + names.length);
       return names
-        .filter((name) => (seesHidden || name[0] !== ".") && matches(name))
+        .filter((name) => (seesHidden || name[0] !== ".") && matches(name.toLowerCase()))
         .map((name) => `${directory}/${name}`);
     });
     found = segment === "**" ? [...found, ...below] : below;

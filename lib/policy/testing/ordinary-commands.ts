@@ -148,6 +148,8 @@ export const ORDINARY_COMMANDS = lines`
   python3 - <<'EOF'⏎import json⏎print(json.load(open("a.json"))["name"])⏎EOF
   python3 -m http.server 8000 &
   python --version
+  "$PYTHON" -m pip install --upgrade pip
+  $MAKE install
   uv run pytest
   uv sync --frozen
   poetry run mypy app

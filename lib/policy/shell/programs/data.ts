@@ -19,19 +19,19 @@ export const DATA_PROGRAMS: Programs = {
   "echo|:|true|false|yes|seq|sleep|expr|let|tr|basename|dirname|exit|return|shift|wait|break|continue":
     onlyText,
   "export|declare|typeset|local|readonly|unset|shopt|alias|unalias|getopts|printenv": onlyText,
-  "which|whereis|type|man|info|help|tldr|whatis|apropos|pgrep|ps|logger|say|notify-send|figlet|cowsay":
-    onlyText,
-  // Asking whether a file exists, or standing in a directory, reads nothing from it.
-  "test|[|cd|pushd|popd": onlyText,
+  "which|whereis|type|help|tldr|whatis|apropos|pgrep|ps|logger|say|notify-send|figlet|cowsay": onlyText,
+  // Asking whether a file exists reads nothing from it.
+  "test|[": onlyText,
   set: { ...onlyText, flags: "-o=name", plusFlags: true, runs: { after: 0, as: "words" } },
   read: { ...onlyText, flags: "-a=name -d=name -n=name -N=name -p=mention -t=name -u=name -i=mention" },
+  "mapfile|readarray": { ...onlyText, flags: "-C=script -c=name -d=name -n=name -O=name -s=name -u=name" },
   hash: { ...onlyText, flags: "-p=name" },
   printf: { ...onlyText, flags: "-v=name", runs: { after: 0, as: "words" } },
   "grep|egrep|fgrep|zgrep": GREP,
   "rg|ag|ack": searcher(
     "-g|--glob|--iglob= -t|--type=mention -T|--type-not=mention -r|--replace=mention --pre=script",
   ),
-  "sed|gsed": {
+  sed: {
     flags: "-e|--expression=mention -f|--file= -i|--in-place -n|--quiet|--silent -E|-r|--regexp-extended",
     operands: ["mention", "read"],
     operandsWith: {

@@ -44,7 +44,7 @@ export const FILE_PROGRAMS: Programs = {
     operands: ["read", "write"],
   },
   patch: {
-    flags: "-i|--input= -o|--output=write -p|--strip=name -d|--directory=",
+    flags: "-i|--input= -o|--output=write -p|--strip=name -d|--directory=write",
     operands: ["write", "read"],
   },
   tar: {
@@ -61,5 +61,5 @@ export const FILE_PROGRAMS: Programs = {
   "source|.": { runs: { after: 0, as: "arguments" } },
   find: { singleDash: true },
   "dd|cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
-  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|mapfile|readarray|mktemp|date|pwd": {},
+  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|man|info|cd|pushd|popd|mktemp|date|pwd": {},
 };

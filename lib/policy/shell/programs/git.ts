@@ -2,7 +2,7 @@ import { GREP } from "./data";
 import type { Program } from "./program";
 import { scriptRunner, wrapper } from "./wrappers";
 
-const MESSAGE = "-m|--message=mention -F|--file=";
+export const MESSAGE = "-m|--message=mention -F|--file=";
 const VERIFY = "--no-verify --no-verbose --verify";
 
 /** `+a:b` is a forced push to b, and `:b` deletes it. */
@@ -26,7 +26,8 @@ export const GIT: Program = {
       respell: refspec,
     },
     commit: { flags: `${MESSAGE} -a|--all -n|--no-verify --amend --author=name --trailer=mention -C= -c=` },
-    "merge|notes|stash|revert|cherry-pick": { flags: `${MESSAGE} ${VERIFY}` },
+    "merge|notes|revert|cherry-pick": { flags: `${MESSAGE} ${VERIFY}` },
+    stash: { flags: MESSAGE, subcommands: { save: { operands: ["mention"] } } },
     tag: { flags: `${MESSAGE} -d|--delete -f|--force -a|--annotate`, operands: ["name"] },
     branch: {
       flags: "-d|--delete -f|--force -m|--move -r|--remotes -a|--all",
@@ -46,9 +47,10 @@ export const GIT: Program = {
     },
     grep: GREP,
     "check-ignore": { operands: ["name"] },
-    config: { flags: "-f|--file=write", operands: ["name"] },
+    config: { flags: "-f|--file=write --blob=", operands: ["name"] },
     rebase: { flags: `-x|--exec=script -i|--interactive ${VERIFY}` },
-    "clone|fetch|pull|ls-remote": { flags: "--upload-pack=script -f|--force" },
+    clone: { flags: "-u|--upload-pack=script -b|--branch=name --depth=name", operands: ["read", "write"] },
+    "fetch|pull|ls-remote": { flags: "--upload-pack=script -f|--force" },
     "difftool|mergetool": { flags: "-x|--extcmd=script" },
     "filter-branch": {
       flags: `--tree-filter=script --index-filter=script --env-filter=script --msg-filter=script

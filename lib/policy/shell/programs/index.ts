@@ -11,7 +11,11 @@ const PROGRAMS = { ...WRAPPERS, ...DATA_PROGRAMS, ...FILE_PROGRAMS, ...TOOLS };
 /** The name that a program goes by, on file systems that ignore case too. */
 export function programName(word: string): string {
   const name = baseName(word).toLowerCase();
-  return name.endsWith(".exe") ? name.slice(0, -4) : name;
+  // Homebrew puts a g before GNU tools, and zsh finds a program by `=name`.
+  return name.replace(
+    /^=(?=.)|^g(?=(?:rm|cp|mv|ln|sed|find|xargs|tar|env|timeout|chmod|chown|dd)$)|\.exe$/g,
+    "",
+  );
 }
 
 /** `python3.12` also goes by `python3` and `python`. */

@@ -1,4 +1,4 @@
-import { GIT } from "./git";
+import { GIT, MESSAGE } from "./git";
 import type { Program, Programs } from "./program";
 import { wrapper } from "./wrappers";
 
@@ -16,6 +16,7 @@ const CONTAINER_VERBS: Programs = {
 
 const COMPOSE: Program = {
   flags: "-f|--file= -p|--project-name=name --profile=name --env-file= --project-directory=",
+  moreValues: true,
   subcommands: {
     exec: wrapper(IN_CONTAINER, 1),
     run: wrapper(IN_CONTAINER, 1),
@@ -37,11 +38,14 @@ const PACKAGE_VERBS: Programs = {
 /** Developer tools: how they spell their flags, and which of their words are only text. */
 export const TOOLS: Programs = {
   git: GIT,
+  "hg|svn|jj|sl": { flags: MESSAGE, moreValues: true },
   "gh|glab": {
     flags: `-b|--body=mention -t|--title=mention -n|--notes=mention -m|--message=mention --description=mention
-            --comment=mention --search=mention -q|--jq=name -R|--repo=name -X|--method=name -F|--body-file|--field=
-            -f|--raw-field=mention`,
+            --comment=mention --search=mention -q|--jq=name -R|--repo=name -X|--method=name -F|--body-file|--field=`,
     moreValues: true,
+    subcommands: {
+      api: { flags: "-f|--raw-field=mention -F|--field= -X|--method=name -q|--jq=name", moreValues: true },
+    },
   },
   "docker|podman|nerdctl": {
     flags: "-H|--host=name -c|--context=name --config= -l|--log-level=name",
@@ -72,7 +76,8 @@ export const TOOLS: Programs = {
     moreValues: true,
     subcommands: PACKAGE_VERBS,
   },
-  "pip|pip3|cargo|apt|apt-get|brew|dnf|gem|aws|az|systemctl|openssl": { moreValues: true },
+  "pip|pip3|apt|apt-get|brew|dnf|gem|aws|az|systemctl|openssl": { moreValues: true },
+  cargo: { moreValues: true, subcommands: { watch: { flags: "-s|--shell=script", moreValues: true } } },
   gcloud: { flags: "--command=script", moreValues: true },
   "pytest|jest|vitest|mocha": {
     flags: "-k=mention -t|--testNamePattern=mention -g|--grep=mention",

@@ -23,7 +23,7 @@ export const WRAPPERS: Programs = {
   env: wrapper("-u|--unset=name -C|--chdir=directory -S|--split-string=script -a|--argv0=name -P="),
   "sudo|doas|run0|pkexec": wrapper(
     `-u|--user=name -g|--group=name -h|--host=name -p|--prompt=name -C|--close-from=name -D|--chdir=directory
-     -R|--chroot= -r|--role=name -t|--type=name -T|--command-timeout=name -U|--other-user=name
+     -R|--chroot= -r|--role=name -t|--type=name -T|--command-timeout=name -U|--other-user=name -a|--auth-type=name
      -s|--shell -i|--login -l|--list -e|--edit`,
     0,
     { opensShell: ["-s", "-i"], inertWith: ["-l", "-e"], operandsWith: { "-e": ["write"] } },
@@ -36,7 +36,10 @@ export const WRAPPERS: Programs = {
   runuser: wrapper("-c|--command=script -u|--user=name -g|--group=name -s|--shell=", 0, { opensShell: true }),
   "gosu|su-exec|setuidgid": wrapper("", 1),
   sg: scriptRunner("-c=script", 1, { opensShell: true }),
-  script: { flags: "-c|--command=script -T|--log-timing=write", operands: ["write"], opensShell: true },
+  script: wrapper("-c|--command=script -T|--log-timing=write", 1, {
+    operands: ["write", "read"],
+    opensShell: true,
+  }),
   timeout: wrapper("-s|--signal=name -k|--kill-after=name", 1),
   nice: wrapper("-n|--adjustment=name"),
   ionice: wrapper("-c|--class=name -n|--classdata=name -p|--pid=name"),
@@ -64,7 +67,7 @@ export const WRAPPERS: Programs = {
   ssh: scriptRunner(
     "-B= -b= -c= -D= -E=write -e= -F= -I= -i= -J= -L= -l=name -m= -O= -o=name -P= -p= -Q= -R= -S= -W= -w=",
     1,
-    { operands: ["name"], opensShell: true, noShellWith: ["-N", "-T", "-G", "-O", "-W", "-f"] },
+    { operands: ["name"], opensShell: true, noShellWith: ["-N", "-T", "-G", "-O", "-W", "-f", "-V", "-Q"] },
   ),
   "npx|pnpx|bunx": wrapper("-p|--package=name -c|--call=script -w|--workspace="),
   uvx: wrapper("--from=name --with=name -p|--python=name"),
@@ -73,7 +76,7 @@ export const WRAPPERS: Programs = {
     moreValues: true,
   },
   direnv: { subcommands: { exec: wrapper("", 1) } },
-  "poetry|pipenv|pdm|hatch|pipx|rye|pixi": { subcommands: { run: wrapper() } },
+  "poetry|pipenv|pdm|hatch|pipx|rye|pixi": { moreValues: true, subcommands: { run: wrapper() } },
   "bundle|rbenv|pyenv|asdf|nvm|volta": { subcommands: { exec: wrapper() } },
   "conda|mamba|micromamba": { subcommands: { run: wrapper("-n|--name=name -p|--prefix= --cwd=") } },
   uv: {

@@ -1,0 +1,43 @@
+import { programName } from "../shell/programs";
+import { BLIND, chainTexts, narrowTexts, type Sight, viewOf } from "../shell/text";
+import { matchesAny, mayWrap } from "./command-broad";
+import type { Pattern } from "./field";
+import { compileRegex } from "./pattern";
+
+const NAMED: Sight = { program: true, flags: [] };
+
+/** Leaves an expression alone if an escape or a class could hide a bracket. */
+function withoutGroups(expression: string): string {
+  if (/\\[()Q]|\[[^\]]*[()]|\[\^?\]|\\\]|\[:/.test(expression)) return expression;
+  const flatter = expression.replace(/\([^()]*\)/g, "");
+  return flatter === expression ? expression : withoutGroups(flatter);
+}
+
+/** The name that every match plainly starts with. Keying by it spares other commands from loading RE2. */
+export function regexPrefix(expression: string): string {
+  const hasAlternatives = withoutGroups(expression).includes("|");
+  return hasAlternatives ? "" : (/^\^?((?:[\w-](?![*?{]))*)/.exec(expression)?.[1] ?? "");
+}
+
+/** An expression sees a command's text, so it knows nothing of how flags may be spelled. */
+export function regexPattern(expression: string): Pattern {
+  const matches = compileRegex(expression);
+  const prefix = regexPrefix(expression);
+  const hasArguments = prefix !== "" && / |\\s/.test(expression);
+  return {
+    restricts({ command, chain }, { place }) {
+      if (!command) return chain?.kind === "pipeline" && matchesAny(chainTexts(chain), matches, place);
+      if (command.standing === "guessed" && !hasArguments) return false;
+      const { program, argv } = command;
+      if (matchesAny(viewOf(command, prefix === program ? NAMED : BLIND).texts, matches, place)) return true;
+      const startsCommand = (word: string, at: number): boolean =>
+        at > 0 &&
+        at < argv.length - 1 &&
+        programName(word).startsWith(prefix) &&
+        matchesAny([[programName(word), ...argv.slice(at + 1)].join(" ")], matches, place);
+      return hasArguments && mayWrap(command) && argv.some(startsCommand);
+    },
+    grants: ({ command }, { place }) =>
+      command !== undefined && matchesAny(narrowTexts(command), matches, place),
+  };
+}
