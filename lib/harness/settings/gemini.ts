@@ -1,0 +1,41 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { SettingsFile } from "./file";
+import { allHooks, isOurs } from "./hooks";
+import { jsonWithComments } from "./json-syntax";
+import type { HarnessSettings, ServerTable } from "./settings";
+
+const SYSTEM = { linux: "/etc/gemini-cli", darwin: "/Library/Application Support/GeminiCli" };
+
+const directory = (): string => resolve(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
+
+const serversIn = (place: string): ServerTable => ({
+  file: new SettingsFile(join(place, "settings.json"), jsonWithComments),
+  at: ["mcpServers"],
+});
+
+function obstaclesIn(file: SettingsFile): string[] {
+  if (file.get("hooksConfig", "enabled") === false)
+    return [`${file.path} sets hooksConfig.enabled to false. Remove that key.`];
+  const disabled = [file.get("hooksConfig", "disabled")].flat();
+  const isDisabled = allHooks(file).some((hook) => isOurs(hook) && disabled.includes(hook.handler.command));
+  return isDisabled ? [`${file.path} lists the hook in hooksConfig.disabled. Remove it there.`] : [];
+}
+
+export const geminiSettings: HarnessSettings = {
+  title: "Gemini CLI",
+  directory,
+  open(scope) {
+    const servers = serversIn(scope.managed ? join(scope.root, SYSTEM[scope.platform]) : directory());
+    const { file } = servers;
+    return { hooks: file, servers, files: [file], obstacles: () => obstaclesIn(file) };
+  },
+  handler: (_moment, timeoutSeconds) => ({ timeout: timeoutSeconds * 1000 }),
+  // Gemini CLI keeps variables that look like secrets from a server, unless its entry names them.
+  gateway: (timeoutSeconds, forwarded) => ({
+    timeout: timeoutSeconds * 1000,
+    env: Object.fromEntries(forwarded.map((name) => [name, `\${${name}:-}`])),
+  }),
+  projectServers: (directories) =>
+    directories.slice(0, 1).map((project) => serversIn(join(project, ".gemini"))),
+};
