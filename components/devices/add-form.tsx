@@ -107,7 +107,7 @@ export function AddForm({ mine, passkeyOnly, submitLabel, onAdded }: AddFormProp
   }
   return (
     <Form wide submitLabel={submitLabel} onSubmit={(values) => adding.mutateAsync(values)}>
-      {choice || <p className="text-muted">{`${KINDS[kind].label}. ${KINDS[kind].hint}`}</p>}
+      {choice || <p>You will create a passkey with your fingerprint, face or PIN.</p>}
       {stale && (
         <Field label="Your password" hint="Adding a device needs a fresh sign-in.">
           <Input name="password" type="password" autoComplete="current-password" required />

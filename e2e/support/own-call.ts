@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { document } from "./documents";
 import { countingApp, mcpClient, textOf } from "./mcp";
 import { PASSWORD, type Server } from "./server";
@@ -26,7 +27,7 @@ export async function aliceConfirms(server: Server, approve: object = {}) {
     async call(message: string) {
       const answer = agent.callTool({ name: "counting__echo", arguments: { message } }).then(textOf, String);
       let ref: string | undefined;
-      while (!ref) ref = await pending();
+      while (!ref) ref = await sleep(50).then(pending);
       return { ref, answer };
     },
   };

@@ -22,8 +22,8 @@ export async function openPhone(browser: Browser) {
   });
   return {
     page,
-    cdp,
-    recogniseFinger: (isUserVerified: boolean) =>
-      cdp.send("WebAuthn.setUserVerified", { authenticatorId, isUserVerified }),
+    /** Has the authenticator sign without having verified its user. */
+    skipVerification: (isBadUV: boolean) =>
+      cdp.send("WebAuthn.setResponseOverrideBits", { authenticatorId, isBadUV }),
   };
 }

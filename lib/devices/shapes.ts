@@ -28,7 +28,7 @@ const credential = z.object({
   clientExtensionResults: z.object({}),
 });
 
-export const transportsSchema = z
+const transportsSchema = z
   .array(z.enum(["ble", "cable", "hybrid", "internal", "nfc", "smart-card", "usb"]))
   .max(10)
   // Only a hint, and browsers add new ones.
