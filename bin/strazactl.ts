@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { runProgram } from "@/lib/cli/run";
-import { strazactlProgram } from "@/lib/cli/strazactl/program";
+import { runBundle } from "@/lib/base/load-bundle";
 
-void runProgram(strazactlProgram());
+runBundle("admin");

@@ -1,4 +1,6 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { bundleScript, bytecodeOf, PRECOMPILED } from "@/lib/base/load-bundle";
 import type { BuildOptions, Plugin } from "esbuild";
 import { packagePath } from "@/lib/base/package-root";
 import packageJson from "@/package.json";
@@ -11,6 +13,21 @@ const separateBundles: Plugin = {
       resolveDir === packagePath("bin") ? { path: `${path}.cjs`, external: true } : undefined,
     );
   },
+};
+
+const writeBytecode: Plugin = {
+  name: "write-bytecode",
+  setup: (build) =>
+    build.onEnd(({ errors }) => {
+      for (const name of errors.length > 0 ? [] : PRECOMPILED) {
+        const bundle = packagePath("dist", `${name}.cjs`);
+        // Otherwise V8 compiles only the top level. The flag goes back first, as bytecode records the flags.
+        setFlagsFromString("--no-lazy");
+        const script = bundleScript(bundle);
+        setFlagsFromString("--lazy");
+        writeFileSync(bytecodeOf(bundle), script.createCachedData());
+      }
+    }),
 };
 
 /** CommonJS, because Node starts it about 10 ms sooner than a module. */
@@ -35,6 +52,6 @@ export const bundleOptions: BuildOptions = {
     "import.meta.url": "moduleUrl",
   },
   banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
-  plugins: [separateBundles],
+  plugins: [separateBundles, writeBytecode],
   logLevel: "warning",
 };
