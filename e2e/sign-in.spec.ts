@@ -117,11 +117,20 @@ test("the enterprise profile signs people in through a provider, with roles from
       consoleRole: "admin",
     });
 
+    const provedAt = async () => {
+      const { items } = await server.admin.audit.search({ kind: "sign-in.succeeded", user: name });
+      return (await server.admin.audit.get({ id: items[0].id })).details.provedAt;
+    };
+    const typedPasswordAt = await provedAt();
+
     groups.ana = [];
     await signOut(page);
     await viaProvider();
     await expect(page).toHaveURL(`${server.publicUrl}/self-service`);
     expect(await server.admin.users.get({ name })).toMatchObject({ roles: [], consoleRole: null });
+    // The provider asked for nothing this time, so the sign-in is no fresher than the first.
+    expect(await provedAt()).toBe(typedPasswordAt);
+    expect(Date.parse(typedPasswordAt)).toBeGreaterThan(0);
 
     await server.admin.users.change({ name, disabled: true });
     await viaProvider();

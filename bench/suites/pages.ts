@@ -1,8 +1,8 @@
 /** Each page's data through the API, on a large workspace beside a near-empty one. */
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { document } from "@/e2e/support/documents";
+import { allPages } from "@/lib/base/each-page";
 import { newId } from "@/lib/base/id";
-import { allPages } from "@/lib/base/page";
 import { decisionEntry } from "@/lib/protocol/audit-entry";
 import { updateTallies } from "@/lib/reports/tallies";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";

@@ -1,6 +1,6 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { Eraser, WandSparkles } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
@@ -28,7 +28,10 @@ export function useOpenRecord(): (id: string) => void {
 }
 
 function Erase({ id }: { id: string }): ReactNode {
-  const erase = useMutation(api.chain.erase.mutationOptions());
+  const queries = useQueryClient();
+  // A paused list would otherwise go on showing what was erased.
+  const onSuccess = (): void => void queries.resetQueries({ queryKey: api.audit.search.key() });
+  const erase = useMutation(api.chain.erase.mutationOptions({ onSuccess }));
   return (
     <FormDialog
       title="Erase this record's details?"
@@ -97,7 +100,7 @@ function Record({ record }: { record: AuditRecord }): ReactNode {
             )}
             {isAdmin && <Erase id={id} />}
           </div>
-          <CodeBlock code={JSON.stringify(JSON.parse(details), null, 2)} label="Details" />
+          <CodeBlock code={JSON.stringify(details, null, 2)} label="Details" />
         </>
       )}
     </>

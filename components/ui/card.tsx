@@ -18,7 +18,11 @@ export function Card({ title, description, actions, flush, className, children }
     <section data-card className={cn(PANEL, flush && "overflow-hidden", className)}>
       {title && (
         <div
-          className={cn("flex flex-wrap items-start gap-x-4 gap-y-2 px-4 pt-3.5", flush && "border-b pb-3")}
+          className={cn(
+            "flex flex-wrap items-center gap-x-4 gap-y-2 px-4 pt-3.5",
+            description && "items-start",
+            flush && "border-b pb-3",
+          )}
         >
           <div className="min-w-0 flex-1 basis-40 wrap-anywhere">
             <h2 className="font-semibold">{title}</h2>

@@ -1,12 +1,17 @@
 import type { ReactNode } from "react";
-import { codePointLabel, HIDDEN_CHARACTER } from "@/lib/base/visible";
+import { codePointLabel, HIDDEN_CHARACTER, visible } from "@/lib/base/visible";
 
 const HIDDEN = new RegExp(`(${HIDDEN_CHARACTER.source})`, "u");
+
+/** Past this, highlighting each one would freeze the page. */
+const MOST_PARTS = 2000;
 
 /** Text from an agent, with each hidden character drawn as its code point so that nothing can hide in it. */
 export function VisibleText({ children }: { children: string }): ReactNode {
   // Splitting on a capture group puts the matches at the odd positions.
-  return children.split(HIDDEN).map((part, position) =>
+  const parts = children.split(HIDDEN, MOST_PARTS);
+  if (parts.length === MOST_PARTS) return visible(children);
+  return parts.map((part, position) =>
     position % 2 === 0 ? (
       part
     ) : (

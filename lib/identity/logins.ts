@@ -1,5 +1,8 @@
 import type { Core } from "@/lib/core/core";
+import { DAY_SECONDS } from "@/lib/policy/duration";
 import { type MintedToken, mintToken, type NewToken, SIGN_IN_KINDS } from "./tokens";
+
+const SWEEP_MS = 3_600_000;
 
 export type Login = NewToken & { kind: (typeof SIGN_IN_KINDS)[number] };
 
@@ -9,7 +12,11 @@ export function startLogin(core: Core, login: Login): Promise<MintedToken> {
   return core.audit.transaction(async (tx, note) => {
     await tx.user.update({ where: { name: login.user }, data: { lastSignInAt: new Date() } });
     const token = await mintToken(tx, actor, login);
-    note({ ...actor, kind: "sign-in.succeeded", details: { token: token.id, kind: login.kind } });
+    note({
+      ...actor,
+      kind: "sign-in.succeeded",
+      details: { token: token.id, kind: login.kind, provedAt: token.createdAt },
+    });
     return token;
   });
 }
@@ -19,12 +26,10 @@ export async function limitLogin(core: Core, tokenId: string): Promise<void> {
   await core.db.token.updateMany({ where: { id: tokenId, kind: "login" }, data: { limited: true } });
 }
 
-const DAY_MS = 24 * 3600 * 1000;
-
 /** Forgets sign-ins that have expired, and wrong guesses that are a day old. The audit keeps both. */
 export function startSignInSweep(core: Core): void {
-  core.jobs.every("sign-in sweep", DAY_MS / 24, async () => {
-    const dayAgo = new Date(Date.now() - DAY_MS);
+  core.jobs.every("sign-in sweep", SWEEP_MS, async () => {
+    const dayAgo = new Date(Date.now() - DAY_SECONDS * 1000);
     await core.db.token.deleteMany({
       where: { kind: { in: [...SIGN_IN_KINDS] }, expiresAt: { lt: dayAgo } },
     });

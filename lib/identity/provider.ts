@@ -5,7 +5,7 @@ import { changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 import type { Tx } from "@/lib/store/types";
-import { type Account, findAccount, userName } from "./accounts";
+import { type Account, findAccount, toAccount, userName } from "./accounts";
 import type { ConsoleRole } from "./console-roles";
 import type { ProviderFailure } from "./provider-failures";
 import { insertUser, nextSignInDue, updateUser } from "./users";
@@ -44,7 +44,6 @@ function entitlementsOf(oidc: Oidc, claims: JsonObject): Entitlements {
 function isCurrent(account: Account, { grant, revoke, ...fields }: Entitlements): boolean {
   const { consoleRole = account.consoleRole, email = account.email } = fields;
   return (
-    account.linked &&
     consoleRole === account.consoleRole &&
     email === account.email &&
     grant.every((role) => account.roles.includes(role)) &&
@@ -63,10 +62,22 @@ async function nameNewcomer(tx: Tx, settings: SignInSettings, claims: JsonObject
   return hasOwner || name === settings.breakGlassUser ? { failure: "taken" } : { name };
 }
 
+/** A name can change hands at the provider. The subject cannot. */
+const providerIdOf = ({ iss, sub }: JsonObject): string => `${iss} ${sub}`;
+
+/** Most sign-ins change nothing, and so need not make every replica forget the identities that it knows. */
+async function readmit(core: Core, claims: JsonObject): Promise<Admission | undefined> {
+  const where = { providerId: providerIdOf(claims), disabledAt: null };
+  const user = await core.db.user.findUnique({ where, include: { roles: true } });
+  if (!user || !isCurrent(toAccount(user), entitlementsOf(core.settings.signIn.oidc, claims)))
+    return undefined;
+  const { count } = await core.db.user.updateMany({ where, data: { signInDueAt: nextSignInDue(core) } });
+  return count > 0 ? { name: user.name } : undefined;
+}
+
 async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promise<Admission> {
   const { signIn } = core.settings;
-  // A name can change hands at the provider. The subject cannot.
-  const providerId = `${claims.iss} ${claims.sub}`;
+  const providerId = providerIdOf(claims);
   const known = await tx.user.findUnique({ where: { providerId }, select: { name: true } });
   const admission: Admission = known ?? (await nameNewcomer(tx, signIn, claims));
   if ("failure" in admission) return admission;
@@ -80,8 +91,6 @@ async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promis
   if (!account) {
     const { grant: roles, consoleRole, email } = entitlements;
     await insertUser(tx, note, actor, { name, type: "human", roles, consoleRole, email }, credentials);
-  } else if (isCurrent(account, entitlements)) {
-    await tx.user.update({ where: { name }, data: credentials });
   } else {
     await updateUser(tx, note, actor, { name, ...entitlements }, credentials);
   }
@@ -89,7 +98,9 @@ async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promis
 }
 
 /** Finds or creates the person whom the identity provider vouches for, with the roles that their groups give. */
-export function admitFromProvider(core: Core, claims: JsonObject): Promise<Admission> {
+export async function admitFromProvider(core: Core, claims: JsonObject): Promise<Admission> {
+  const unchanged = await readmit(core, claims);
+  if (unchanged) return unchanged;
   return changeIdentity(core, async (tx, note) => {
     const admission = await admit(core, tx, note, claims);
     if ("failure" in admission) {

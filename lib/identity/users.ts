@@ -4,14 +4,13 @@ import { Refusal } from "@/lib/base/errors";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { documentName } from "@/lib/documents/kinds/envelope";
+import { DAY_SECONDS } from "@/lib/policy/duration";
 import { AGENCY_MODES, USER_TYPES } from "@/lib/policy/types";
 import type { Prisma, Row, Tx } from "@/lib/store/types";
 import { type Account, findAccount, getAccount, userName } from "./accounts";
 import { CONSOLE_ROLES } from "./console-roles";
 import { hashPassword, mayUsePassword, newPassword } from "./passwords";
 import { SIGN_IN_KINDS } from "./tokens";
-
-const DAY_MS = 24 * 3600 * 1000;
 
 const profile = z.object({
   agencyMode: z.enum(AGENCY_MODES).optional(),
@@ -74,7 +73,7 @@ export function countAdmins(tx: Tx, among?: Prisma.UserWhereInput): Promise<numb
 /** A person without a password answers to the identity provider, if there is one, and must show up there. */
 export function nextSignInDue({ settings }: Core): Date | null {
   const { issuer, maxAgeDays } = settings.signIn.oidc;
-  return issuer ? new Date(Date.now() + maxAgeDays * DAY_MS) : null;
+  return issuer ? new Date(Date.now() + maxAgeDays * DAY_SECONDS * 1000) : null;
 }
 
 export function hashPasswordOf({ settings }: Core, name: string, password: string): Promise<string> {

@@ -1,17 +1,18 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { stringify } from "csv-stringify/sync";
-import { eachPage } from "@/lib/base/page";
+import { eachPage } from "@/lib/base/each-page";
 import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Row } from "@/lib/store/types";
-import { auditRow, described } from "./audit-records";
+import { auditRecord, described } from "./audit-records";
 import { type AuditFilter, searchAudit } from "./audit-search";
 
 export const DOWNLOAD_FORMATS = ["csv", "json"] as const;
 type Format = (typeof DOWNLOAD_FORMATS)[number];
 type Batches = AsyncIterable<Row.AuditRecord[]>;
 
-const COLUMNS = [...Object.keys(auditRow.shape), "details"];
+const downloaded = auditRecord.omit({ chain: true, seq: true, hash: true });
+const COLUMNS = Object.keys(downloaded.shape);
 
 async function* asCsv(batches: Batches): AsyncGenerator<string> {
   yield stringify([COLUMNS], { bom: true, record_delimiter: "windows" });
@@ -29,11 +30,8 @@ async function* asCsv(batches: Batches): AsyncGenerator<string> {
 
 async function* asJson(batches: Batches): AsyncGenerator<string> {
   let written = 0;
-  const line = (record: Row.AuditRecord): string => {
-    // The details go in as stored, which keeps the text of their numbers.
-    const columns = JSON.stringify(auditRow.parse(described(record))).slice(0, -1);
-    return `${written++ > 0 ? "," : ""}\n${columns},"details":${record.details}}`;
-  };
+  const line = (record: Row.AuditRecord): string =>
+    `${written++ > 0 ? "," : ""}\n${JSON.stringify(downloaded.parse(described(record)))}`;
   yield "[";
   for await (const records of batches) yield records.map(line).join("");
   yield "\n]\n";

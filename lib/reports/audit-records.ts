@@ -25,7 +25,7 @@ export const auditRow = z.object({
 export type AuditRow = z.infer<typeof auditRow>;
 
 export const auditRecord = auditRow.extend({
-  details: column.describe("JSON text. Null once erased."),
+  details: z.unknown().describe("Null once erased."),
   chain: z.string(),
   seq: z.int(),
   hash: z.string(),
@@ -40,6 +40,15 @@ const readable = z
   .object({ reason: text, event: lenient(z.object({ command: text, argv: words, paths: words, url: text })) })
   .catch({});
 
+/** Details that someone has tampered with may not be JSON, and that is just when the audit must stay readable. */
+export function parsedDetails(details: string | null): unknown {
+  try {
+    return JSON.parse(details ?? "null");
+  } catch {
+    return details;
+  }
+}
+
 const LONGEST_LINE = 300;
 
 function shortened(line: string | null): string | null {
@@ -48,11 +57,12 @@ function shortened(line: string | null): string | null {
 
 /** A record with what its details say in a line, in full. */
 export function described(record: Row.AuditRecord): z.infer<typeof auditRecord> {
-  const { reason = null, event } = readable.parse(JSON.parse(record.details ?? "{}"));
+  const details = parsedDetails(record.details);
+  const { reason = null, event } = readable.parse(details);
   const summary = event?.argv
     ? quoteArgv(event.argv)
     : (event?.command ?? event?.url ?? event?.paths?.join(", "));
-  return { ...record, summary: summary ?? null, reason };
+  return { ...record, details, summary: summary ?? null, reason };
 }
 
 export function toAuditRow(record: Row.AuditRecord): AuditRow {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { RECORDS_READ } from "./audit-search";
@@ -91,6 +91,12 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect(records).toHaveLength(1200);
     expect(records.at(-2)).toMatchObject({ user: "rare", details: { event: { command: FORMULA } } });
     expect(await (await download("format=json&user=nobody")).json()).toEqual([]);
+  });
+
+  test("a record whose details were tampered with can still be found and read", async () => {
+    await server.core.db.auditRecord.update({ where: { id: "r000002" }, data: { details: "{scribbled" } });
+    expect(await find({ text: "scribbled" })).toEqual(["r000002"]);
+    expect((await server.admin.audit.get({ id: "r000002" })).details).toBe("{scribbled");
   });
 
   test("the overview counts each decision once, with replicas racing and records arriving late", async () => {

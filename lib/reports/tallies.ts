@@ -5,6 +5,7 @@ import type { Core } from "@/lib/core/core";
 import { ruleLabel } from "@/lib/protocol/audit-entry";
 import { insertStatements } from "@/lib/store/insert";
 import type { Dialect, Tx } from "@/lib/store/types";
+import { parsedDetails } from "./audit-records";
 import { type Sql, sql } from "./sql";
 
 export const HOUR_MS = 3_600_000;
@@ -59,7 +60,7 @@ async function countRange(
       key,
       count: Number(group.count),
     });
-    const observed = watched ? observations.parse(JSON.parse(watched)).observed : [];
+    const observed = watched ? observations.parse(parsedDetails(watched)).observed : [];
     return [
       count("effect", effect),
       ...(effect === "deny" ? [count("denied", rule ?? "")] : []),

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import type { SessionFilter } from "@/lib/reports/sessions";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
 import { connect } from "./connect";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ApiClient } from "@/lib/api/router";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { type JsonOption, print, printList } from "../output";
 import { connect } from "./connect";
 

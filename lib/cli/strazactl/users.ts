@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { CONSOLE_ROLES, type ConsoleRole } from "@/lib/identity/console-roles";
 import { USER_TYPES, type UserType } from "@/lib/policy/types";
 import { readSecretFromStdin } from "../input";
