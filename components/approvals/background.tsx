@@ -80,6 +80,7 @@ export function Particulars({ site, request }: Props): ReactNode {
         <Detail label="Sponsor">{sponsor}</Detail>
         <Detail label="Agent">{harness && <VisibleText>{harness.replace("/", " ")}</VisibleText>}</Detail>
         <Detail label="Machine">{machine && <VisibleText>{machine}</VisibleText>}</Detail>
+        <Detail label="Project">{request.workspace && <Code>{request.workspace}</Code>}</Detail>
         <Detail label={kind === "tool_call" ? "Tool" : "Asked by"}>
           <ConsoleLink site={href ? site : "self-service"} href={href ?? ""}>
             <Code>{request.target}</Code>

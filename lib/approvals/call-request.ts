@@ -19,11 +19,8 @@ const asName = (text: string): string => text.slice(0, 300).replace(/[\0\p{Cs}]/
 
 function caveatsOf(asking: Asking): Caveat[] {
   if (freesArguments(asking)) return ["anyArguments"];
-  if (commandOf(asking.event) === undefined) return [];
-  if (asking.event.cwd === undefined) return ["anyDirectory"];
-  return asking.via === "hook" && asking.agent.subject.harness?.split("/")[0] === "codex"
-    ? ["directoryUnreported"]
-    : [];
+  if (commandOf(asking.event) === undefined || asking.event.cwd !== undefined) return [];
+  return [asking.via === "hook" ? "directoryUnreported" : "anyDirectory"];
 }
 
 function newRequest({ core, args }: Desk, asking: Asking): NewRequest {

@@ -35,6 +35,7 @@ export async function describeRequest(core: Core, account: Account, ref: string)
   const now = await core.store.now();
   const [item] = await itemsOf(core, reader, [request], now);
   const machine = request.machine ? await db.machine.findUnique({ where: { id: request.machine } }) : null;
+  const session = request.session ? await db.session.findUnique({ where: { id: request.session } }) : null;
   const earlier = await db.approval.findMany({
     where: { digest: request.digest, id: { lt: ref } },
     orderBy: { id: "desc" },
@@ -47,6 +48,7 @@ export async function describeRequest(core: Core, account: Account, ref: string)
     ...item,
     ...{ title, facts, href, caveats },
     machine: machine?.name ?? null,
+    workspace: session?.workspace ?? null,
     pools: poolsOf(request).map((pool, position) => ({ ...pool, approvedBy: approvers[position] })),
     earlier: earlier.map((other) => ({ ...other, ref: other.id, stage: stageAt(other, now) })),
     you: eligibilityOf(core.settings, reader, request, now),

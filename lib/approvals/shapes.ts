@@ -74,6 +74,7 @@ export const requestDetailSchema = inboxItemSchema.extend({
   sponsor: z.string().nullable(),
   session: z.string().nullable(),
   machine: z.string().nullable().describe("Its name."),
+  workspace: z.string().nullable().describe("The project that the session started in."),
   harness: z.string().nullable(),
   title: z.string().optional(),
   facts: z.array(z.object({ label: z.string(), value: z.string() })).readonly(),

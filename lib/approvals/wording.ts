@@ -7,7 +7,7 @@ export const CAVEAT_TEXT: Record<Caveat, string> = {
   anyArguments: "This approval covers one call of the tool with any arguments, not only those shown.",
   anyDirectory: "The agent named no directory, so this approval covers the command in any directory.",
   directoryUnreported:
-    "Codex does not report where a command runs, so it may run outside the directory shown.",
+    "Codex does not report where a command runs, so this approval covers it in any directory.",
 };
 
 export const ARGUMENTS_ABSENT: Partial<Record<CallView["state"], string>> = {
