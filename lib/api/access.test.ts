@@ -19,12 +19,12 @@ const named = (wanted) =>
 
 const LADDER = ["member", "viewer", "editor", "admin"];
 
-/** `standing` is absent where the credential does not open the API at all. */
+/** `standing` is absent where the credential opens none of the console's operations. */
 const CALLERS = {
   nobody: {},
   "an agent with its gateway token": { user: "bot", kind: "gateway" },
   "an agent with its agent token": { user: "bot", kind: "agent" },
-  "an admin's agent with the admin's gateway token": { user: "admin", kind: "gateway" },
+  "an admin's gateway token": { user: "admin", kind: "gateway" },
   "an agent with an api token": { user: "bot", kind: "api", standing: "member" },
   "an admin's api token": { user: "admin", kind: "api", standing: "admin" },
   "an admin's login on an enrolled machine": {
@@ -66,31 +66,47 @@ async function outcomeOf({ path }, { user, kind, limited }) {
   }
 }
 
-test("every operation says who may call it", () => {
-  expect(operations.length).toBeGreaterThan(30);
-  expect(named(({ access }) => !access)).toEqual([]);
+/** These lists say what is intended, apart from what the contract declares. Adding to one is a decision. */
+const words = (text) => text.trim().split(/\s+/).sort();
+const OPEN = words("auth.login auth.methods auth.setup pairings.collect pairings.start");
+const FOR_SESSIONS = words(`
+  budgets.startRun budgets.renewRun budgets.endRun flows.ask flows.awaitAnswer flows.withdraw`);
+const FOR_MEMBERS = words(`
+  auth.me auth.limit auth.logout auth.changePassword pairings.describe pairings.confirm changes.watch
+  approvals.list approvals.get approvals.call approvals.decide approvals.withdraw
+  devices.list devices.mine devices.challenge devices.add devices.admit devices.revoke
+  notifications.mine notifications.subscribe notifications.unsubscribe
+  secrets.mine secrets.setMine secrets.removeMine
+  flows.list flows.get flows.start flows.cancel flows.resolve`);
+const FOR_EDITORS = words(`
+  drafts.create drafts.revise drafts.rebase drafts.discard drafts.revert drafts.publish documents.apply`);
+const DRAFTING = words("drafts.create drafts.revise drafts.rebase drafts.discard drafts.revert");
+/** They are posted, and yet change nothing but the caller's own credential. */
+const POSTED_READS = words(`
+  auth.limit auth.logout chain.verify drafts.check policy.outline policy.simulate policy.replay`);
+
+test("no operation is open wider than intended", () => {
+  expect(named(({ access }) => !access?.least)).toEqual([...OPEN, ...FOR_SESSIONS].sort());
+  expect(named(({ access }) => access.least === "member")).toEqual(FOR_MEMBERS);
+  expect(named(({ access }) => access.least === "editor")).toEqual(FOR_EDITORS);
+  expect(named(({ access }) => access.least === "viewer" && access.power !== "read")).toEqual([]);
+  expect(named(({ access }) => access.power === "draft")).toEqual(DRAFTING);
+  expect(named(({ access, method }) => access.power === "read" && method !== "GET")).toEqual(POSTED_READS);
 });
 
-test("only signing in and pairing are open to anyone", () => {
-  expect(named(({ access }) => access === "anyone")).toEqual([
-    "auth.login",
-    "auth.methods",
-    "auth.setup",
-    "pairings.collect",
-    "pairings.start",
-  ]);
-});
+function isEntitled({ kind, standing, acts }, { name, access }) {
+  if (OPEN.includes(name)) return true;
+  if (FOR_SESSIONS.includes(name)) return kind === "gateway";
+  return LADDER.indexOf(standing) >= LADDER.indexOf(access.least) && (access.power !== "act" || acts);
+}
 
 test.each(Object.entries(CALLERS))(
-  "%s reaches the operations meant for them, and no other",
+  "%s reaches what is meant for them, and nothing else",
   async (_, caller) => {
     const expected = {};
     const actual = {};
-    for (const operation of operations.filter(({ access }) => access !== "anyone")) {
-      const { least, power } = operation.access;
-      const entitled =
-        LADDER.indexOf(caller.standing) >= LADDER.indexOf(least) && (power !== "act" || caller.acts);
-      expected[operation.name] = entitled ? "let in" : "refused";
+    for (const operation of operations) {
+      expected[operation.name] = isEntitled(caller, operation) ? "let in" : "refused";
       actual[operation.name] = await outcomeOf(operation, caller);
     }
     expect(actual).toEqual(expected);
