@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { bundleScript, bytecodeOf, PRECOMPILED } from "@/lib/base/load-bundle";
 import type { BuildOptions, Plugin } from "esbuild";
+import { bundleScript, bytecodeOf, PRECOMPILED } from "@/lib/base/load-bundle";
 import { packagePath } from "@/lib/base/package-root";
 import packageJson from "@/package.json";
 

@@ -12,12 +12,19 @@ import { alternate, median, type Suite } from "../measure";
 
 const ROUNDS = 60;
 
-const SCRIPT = Array.from({ length: 200 }, (_, n) => `cd pkg${n} && npm test -- --shard ${n} | tail -5; cd ..`);
+const SCRIPT = Array.from(
+  { length: 200 },
+  (_, n) => `cd pkg${n} && npm test -- --shard ${n} | tail -5; cd ..`,
+);
 const CALLS = [
   { name: "allowed command", tool: "Bash", input: { command: "git status --short && npm test | tail -20" } },
   { name: "denied command", tool: "Bash", input: { command: "git push --force origin main" }, denied: true },
   { name: "200-line script", tool: "Bash", input: { command: SCRIPT.join("\n") } },
-  { name: "1 MiB file write", tool: "Write", input: { file_path: "data.txt", content: "line\n".repeat(170_000) } },
+  {
+    name: "1 MiB file write",
+    tool: "Write",
+    input: { file_path: "data.txt", content: "line\n".repeat(170_000) },
+  },
 ];
 
 function policyOf(count: number): string {
@@ -26,9 +33,14 @@ function policyOf(count: number): string {
     effect: "deny",
     ...(n % 2
       ? { tools: ["file.write"], paths: { deny: [`/srv/team-${n}/**`] } }
-      : { tools: ["shell.exec"], command: { denyPatterns: [n ? `tool-${n} destroy *` : "git push --force*"] } }),
+      : {
+          tools: ["shell.exec"],
+          command: { denyPatterns: [n ? `tool-${n} destroy *` : "git push --force*"] },
+        }),
   }));
-  return Array.from({ length: count / 1000 }, (_, n) => document("PolicySet", `set-${n}`, { rules: rules.slice(n * 1000, n * 1000 + 1000) })).join("");
+  return Array.from({ length: count / 1000 }, (_, n) =>
+    document("PolicySet", `set-${n}`, { rules: rules.slice(n * 1000, n * 1000 + 1000) }),
+  ).join("");
 }
 
 /** Spawn to exit, through `sh -c` as a harness does it. A wrong verdict stops the benchmark. */
@@ -37,9 +49,14 @@ function timed(machine: ScratchMachine, argv: string[], input: string, denied = 
     // Lets the daemon's upload of the last call finish, as the model's turn would.
     await sleep(5);
     const start = performance.now();
-    const { stdout, status } = spawnSync("sh", ["-c", quoteArgv(argv)], { input, env: machine.env, cwd: machine.project });
+    const { stdout, status } = spawnSync("sh", ["-c", quoteArgv(argv)], {
+      input,
+      env: machine.env,
+      cwd: machine.project,
+    });
     const elapsed = performance.now() - start;
-    if ((status !== 0 || stdout.includes('"deny"')) !== denied) throw new Error(`${argv[0]} answered ${status} ${stdout}`);
+    if ((status !== 0 || stdout.includes('"deny"')) !== denied)
+      throw new Error(`${argv[0]} answered ${status} ${stdout}`);
     return elapsed;
   };
 }
@@ -67,29 +84,53 @@ async function revocation(server: Server, machine: ScratchMachine): Promise<numb
 const suite: Suite = async (report) => {
   const peer = [join(installSidePackages("bench/peers"), "cc-safety-net"), "hook", "--claude-code"];
   const server = await startServer();
-  const [installed, bare] = await Promise.all([true, false].map((daemon) => enrolledMachine(server, "admin", { daemon })));
+  const [installed, bare] = await Promise.all(
+    [true, false].map((daemon) => enrolledMachine(server, "admin", { daemon })),
+  );
   try {
     for (const rules of [1000, 10_000]) {
       await server.apply(policyOf(rules));
       for (const machine of [installed, bare]) await machine.session("bench").start();
       await installed.connectedDaemon();
       for (const { name, tool, input, denied } of rules === 1000 ? CALLS : CALLS.slice(0, 1)) {
-        const payloadFor = (machine: ScratchMachine) => machine.session("bench").payload("PreToolUse", { tool_name: tool, tool_input: input });
+        const payloadFor = (machine: ScratchMachine) =>
+          machine.session("bench").payload("PreToolUse", { tool_name: tool, tool_input: input });
         const ms = await alternate(name === CALLS[0].name ? ROUNDS : ROUNDS / 3, {
           installed: timed(installed, [installed.launcher], payloadFor(installed), denied),
           peer: timed(bare, peer, payloadFor(bare), denied),
-          bare: timed(bare, [process.execPath, STRAZA, "hook", "--harness", "claude-code"], payloadFor(bare), denied),
+          bare: timed(
+            bare,
+            [process.execPath, STRAZA, "hook", "--harness", "claude-code"],
+            payloadFor(bare),
+            denied,
+          ),
           node: timed(bare, [process.execPath, "-e", "0"], ""),
         });
         const what = `${name}, ${rules.toLocaleString("en")} rules`;
-        report({ name: `installed hook, ${what}`, value: ms.installed, unit: "ms", beside: { name: "cc-safety-net", value: ms.peer } });
+        report({
+          name: `installed hook, ${what}`,
+          value: ms.installed,
+          unit: "ms",
+          beside: { name: "cc-safety-net", value: ms.peer },
+        });
         const note = `${(ms.bare / ms.node).toFixed(2)} times as long`;
-        report({ name: `without the daemon, ${what}`, value: ms.bare, unit: "ms", beside: { name: "node -e 0", value: ms.node }, note });
+        report({
+          name: `without the daemon, ${what}`,
+          value: ms.bare,
+          unit: "ms",
+          beside: { name: "node -e 0", value: ms.node },
+          note,
+        });
       }
     }
     const samples = [];
     for (let round = 0; round < 9; round++) samples.push(await revocation(server, installed));
-    report({ name: "a revocation reaches the daemon", value: median(samples), unit: "ms", note: `slowest ${Math.max(...samples).toFixed(0)} ms` });
+    report({
+      name: "a revocation reaches the daemon",
+      value: median(samples),
+      unit: "ms",
+      note: `slowest ${Math.max(...samples).toFixed(0)} ms`,
+    });
   } finally {
     await Promise.all([installed.remove(), bare.remove()]);
     await server.close();

@@ -18,7 +18,9 @@ function Entry({ record }: { record: AuditRow }): ReactNode {
   const open = useOpenRecord();
   const look = effectLookOf(record);
   const decided = record.effect === "deny" ? record.reason : record.rule;
-  const note = look ? decided : [record.user && `by ${record.user}`, record.reason].filter(Boolean).join(": ");
+  const note = look
+    ? decided
+    : [record.user && `by ${record.user}`, record.reason].filter(Boolean).join(": ");
   return (
     <TimelineItem
       icon={look?.icon ?? Dot}

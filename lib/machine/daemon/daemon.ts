@@ -1,5 +1,5 @@
 import { rmSync, statSync } from "node:fs";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/base/errors";
 import { SOCKET, strazaBin } from "../background";
@@ -8,6 +8,7 @@ import { enrolledMachine, type Machine } from "../machine";
 import { flush } from "../spool/upload";
 import { serveHook } from "./hooks";
 import { IDLE_MS, Keeper } from "./keeper";
+import { onRequest } from "./request";
 import { type DaemonStatus, takeSocket } from "./socket";
 import { Watch } from "./watch";
 
@@ -42,20 +43,26 @@ export async function runDaemon(): Promise<void> {
   const watch = new Watch(machine, keeper);
   const calls = { open: 0, lastAt: Date.now() };
 
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
-    if (request.url === "/stop") return void stop(response);
-    if (request.url === "/status") return void response.end(JSON.stringify(status()));
-    calls.open++;
-    void serveHook(keeper, request, response).finally(() =>
-      Object.assign(calls, { open: calls.open - 1, lastAt: Date.now() }),
-    );
-  });
+  const server = createServer((socket) =>
+    // An error means that the caller has gone.
+    onRequest(
+      socket.on("error", () => {}),
+      async (request) => {
+        if (request.words[0] === "stop") return stop(socket);
+        if (request.words[0] === "status") return socket.end(JSON.stringify(status()));
+        calls.open++;
+        await serveHook(keeper, request, socket);
+        calls.open--;
+        calls.lastAt = Date.now();
+      },
+    ),
+  );
   const ownsSocket = await takeSocket(server);
   if (!ownsSocket) return;
 
   const status = (): DaemonStatus => ({ pid: process.pid, connected: watch.connected });
   /** A call that is cut off goes on in the launcher's fallback. */
-  async function stop(asker?: ServerResponse): Promise<void> {
+  async function stop(asker?: Socket): Promise<void> {
     if (ownsSocket?.()) rmSync(SOCKET);
     await Promise.resolve()
       .then(() => flush(machine(), {}))

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { chmodSync, rmSync, statSync } from "node:fs";
-import { get, type Server } from "node:http";
+import { connect, type Server } from "node:net";
 import { json } from "node:stream/consumers";
 import { hasCode } from "@/lib/base/errors";
 import { SOCKET } from "../background";
@@ -28,12 +28,9 @@ export async function askDaemon(
   what: "status" | "stop",
 ): Promise<DaemonStatus | undefined> {
   try {
-    const signal = AbortSignal.timeout(10_000);
-    const request = inside(directory, () =>
-      get({ socketPath: SOCKET, path: `/${what}`, agent: false, signal }),
-    );
-    const [response] = await once(request, "response");
-    return (await json(response)) as DaemonStatus;
+    const socket = inside(directory, () => connect(SOCKET));
+    socket.setTimeout(10_000, () => socket.destroy()).write(`${what}\n`);
+    return (await json(socket)) as DaemonStatus;
   } catch {
     return undefined;
   }

@@ -22,6 +22,8 @@ export interface HookRun {
   attempt: Attempt;
   readInput(): Promise<string> | string;
   findMachine(): Machine | undefined;
+  /** Answers a session's start. */
+  start(run: HookRun, payload: Payload): Promise<Output>;
   /** Called once the session is known, and awaited before it is read. */
   beforeSession?(key: string): Promise<void> | undefined;
 }
@@ -55,7 +57,7 @@ async function outcomeOf(
 async function respond(run: HookRun, payload: Payload): Promise<Output> {
   const { harness, attempt } = run;
   const { moment } = payload;
-  if (moment === "session.start") return (await import("./start")).start(run, payload);
+  if (moment === "session.start") return run.start(run, payload);
 
   const machine = run.findMachine();
   if (!machine) throw new Refusal("UNAUTHORIZED", NO_SESSION);

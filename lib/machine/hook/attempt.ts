@@ -24,7 +24,7 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** A harness that gives up kills the launcher, which may leave curl or the fallback behind. */
+/** A harness that gives up kills the launcher, which may leave its relay or the fallback behind. */
 function watch(pid: number, ended?: AbortSignal): AbortSignal {
   const gone = new AbortController();
   // A process that cannot be seen from here, as in another namespace, cannot be watched.

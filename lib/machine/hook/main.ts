@@ -7,12 +7,13 @@ import { HARNESS_NAMES, type Output } from "@/lib/harness/harness";
 import { harnessNamed } from "@/lib/harness/payload";
 import { ensureUploader } from "../background";
 import { findMachine } from "../machine";
-import { answerHook } from "./answer";
+import { answerHook, type HookRun } from "./answer";
 import { launchedAttempt, ownAttempt } from "./attempt";
 import { framed } from "./output";
 
 /** Leaves time to answer before a harness's default timeout, at which it would run the tool. */
 const MARGIN_SECONDS = 15;
+const CHUNK_BYTES = 64 * 1024;
 
 /** Node's streams take longer to load than the hook takes to decide, so it uses the descriptors themselves. */
 function blocking(transfer: () => number): number {
@@ -27,13 +28,15 @@ function blocking(transfer: () => number): number {
 }
 
 function readStdin(): string {
-  const buffer = Buffer.allocUnsafeSlow(LIMITS.messageBytes + 1);
-  let size = 0;
-  for (let read = 1; read > 0 && size < buffer.length; size += read) {
-    read = blocking(() => readSync(0, buffer, size, buffer.length - size, null));
+  const chunks: Buffer[] = [];
+  for (let size = 0; size <= LIMITS.messageBytes; ) {
+    const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+    const read = blocking(() => readSync(0, chunk));
+    if (read === 0) return new TextDecoder().decode(Buffer.concat(chunks));
+    chunks.push(chunk.subarray(0, read));
+    size += read;
   }
-  if (size > LIMITS.messageBytes) throw tooLarge(LIMITS.messageBytes);
-  return new TextDecoder().decode(buffer.subarray(0, size));
+  throw tooLarge(LIMITS.messageBytes);
 }
 
 function writeLine(descriptor: number, text: string): void {
@@ -53,7 +56,7 @@ function finish(output: Output, forLauncher: boolean): never {
 }
 
 /** `straza hook --harness NAME`. The launcher adds `--call`. */
-export async function runHook(args: string[]): Promise<never> {
+export async function runHook(args: string[], start: HookRun["start"]): Promise<never> {
   const words = args.flatMap((word) => word.split("="));
   const option = (name: string): string | undefined =>
     words.includes(name) ? words[words.indexOf(name) + 1] : undefined;
@@ -68,7 +71,7 @@ export async function runHook(args: string[]): Promise<never> {
   );
 
   const attempt = call ? launchedAttempt(call) : ownAttempt(harness.defaultTimeoutSeconds - MARGIN_SECONDS);
-  const output = await answerHook({ harness, attempt, readInput: readStdin, findMachine });
+  const output = await answerHook({ harness, attempt, readInput: readStdin, findMachine, start });
   try {
     const machine = findMachine();
     if (machine) await ensureUploader(machine);

@@ -1,0 +1,1 @@
+export { start } from "@/lib/machine/hook/start";
