@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Disk } from "./types";
 
@@ -16,10 +16,10 @@ function attempt<T>(read: () => T): T | undefined {
 function realPath(path: string, linksLeft = MOST_LINKS): string {
   const missing: string[] = [];
   for (let ancestor = path; ancestor !== dirname(ancestor); ancestor = dirname(ancestor)) {
-    const entry = attempt(() => lstatSync(ancestor, { throwIfNoEntry: false }));
-    const real = entry && attempt(() => realpathSync.native(ancestor));
-    if (real) return join(real, missing.reverse().join("/"));
+    const real = existsSync(ancestor) && attempt(() => realpathSync.native(ancestor));
+    if (real) return missing.length === 0 ? real : join(real, missing.reverse().join("/"));
     // Writing through a link whose target is missing creates the target.
+    const entry = attempt(() => lstatSync(ancestor, { throwIfNoEntry: false }));
     const target = entry?.isSymbolicLink() && linksLeft > 0 && attempt(() => readlinkSync(ancestor));
     if (target) {
       const start = target.startsWith("/") ? target : `${dirname(ancestor)}/${target}`;
@@ -33,5 +33,5 @@ function realPath(path: string, linksLeft = MOST_LINKS): string {
 /** This machine's disk, for callers of `decide()` that run where the agent does. */
 export const localDisk: Disk = {
   realPath: (path) => realPath(path),
-  list: (directory) => attempt(() => readdirSync(directory)) ?? [],
+  list: (directory) => (existsSync(directory) && attempt(() => readdirSync(directory))) || [],
 };

@@ -2,10 +2,6 @@ import type { Effort } from "./effort";
 import { hasUnknown } from "./shell/unknown";
 import type { Disk, PolicyEvent, Subject } from "./types";
 
-/** What one question to the disk costs, next to reading one word. */
-export const DISK_STEPS = 30;
-/** No file system opens a longer one. */
-const LONGEST_PATH = 32_768;
 const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
 
@@ -57,10 +53,10 @@ export function below(directory: string, path: string): string | undefined {
   return path.startsWith(base) && (path[base.length] ?? "/") === "/" ? path.slice(base.length) : undefined;
 }
 
-function onDisk(disk: Disk, path: string): string {
-  const real = disk.realPath(path.replaceAll(BACKSLASH, "\\"));
-  return real[0] === "/" ? real.replaceAll("\\", BACKSLASH) : real;
-}
+/** What one question to the disk costs, next to reading one word. */
+const DISK_STEPS = 30;
+/** No file system opens a longer one. */
+const LONGEST_PATH = 32_768;
 
 /** The directories that a path pattern can start from, besides the root. */
 export type Anchor = "workspace" | "home" | "state";
@@ -78,6 +74,8 @@ export class Place {
   readonly workspace: string | undefined;
   readonly cwd: string | undefined;
   readonly #anchors: Partial<Record<Anchor, Forms>> = {};
+  #followed: Map<string, string> | undefined;
+  #listed: Map<string, readonly string[]> | undefined;
 
   constructor(
     subject: Subject,
@@ -100,14 +98,30 @@ export class Place {
     const { disk } = this;
     const clean = cleanPath(path);
     if (!disk || !isAbsolute(clean) || hasUnknown(clean) || clean.length > LONGEST_PATH) return [clean];
-    const follow = (it: string): string => {
-      this.effort.spend(DISK_STEPS + it.length / 8);
-      return cleanPath(onDisk(disk, cleanPath(it)));
-    };
+    const follow = (it: string): string => this.#follow(disk, cleanPath(it));
     const real = follow(clean);
+    if (!path.includes("/..")) return [real];
     const [first = "", ...rest] = path.split(/\/\.\.(?=\/|$)/);
-    if (rest.length === 0) return [real];
     return [real, follow(rest.reduce((walked, piece) => `${follow(walked || "/")}/..${piece}`, first))];
+  }
+
+  #follow(disk: Disk, path: string): string {
+    this.effort.scan(path);
+    const known = this.#followed?.get(path);
+    if (known !== undefined) return known;
+    this.effort.spend(DISK_STEPS + path.length / 8);
+    const real = disk.realPath(path.replaceAll(BACKSLASH, "\\"));
+    const clean = cleanPath(real[0] === "/" ? real.replaceAll("\\", BACKSLASH) : real);
+    this.#followed = (this.#followed ?? new Map()).set(path, clean);
+    return clean;
+  }
+
+  /** The names in a directory. None without a disk. */
+  list(directory: string): readonly string[] {
+    const names = this.#listed?.get(directory) ?? this.disk?.list(directory) ?? [];
+    this.effort.spend(DISK_STEPS);
+    this.#listed = (this.#listed ?? new Map()).set(directory, names);
+    return names;
   }
 
   anchor(name: Anchor): Forms {

@@ -57,6 +57,7 @@ test.each(
       straza exec -- strazactl apply
       tmux new -d 'straza uninstall codex'
       my-wrapper strazactl apply
+      straza reset-password admin
       straza serve`,
     "no-interactive-shell": lines`
       bash

@@ -14,7 +14,19 @@ const HOOK_SETTINGS = [
   "/Library/Application Support/GeminiCli/**",
 ];
 
-const ADMINISTRATIVE = ["serve", "setup", "enroll", "install", "uninstall", "daemon", "hook"];
+const ADMINISTRATIVE = [
+  "serve",
+  "setup",
+  "enroll",
+  "install",
+  "uninstall",
+  "daemon",
+  "hook",
+  "backup",
+  "restore",
+  "reset-password",
+  "rotate-master-key",
+];
 const SHELLS = ["sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "fish", "csh", "tcsh"];
 
 const list = (items: readonly string[]): string =>

@@ -1,6 +1,7 @@
 import type { core } from "zod";
 import { ExactNumber } from "@/lib/base/json";
 import { suggest } from "./nearest";
+import { MOST_PROBLEMS } from "./problem";
 
 export interface Finding {
   path: PropertyKey[];
@@ -46,7 +47,10 @@ export function describeIssue(issue: core.$ZodRawIssue): string | undefined {
   if (issue.code === "unrecognized_keys") {
     // One line a key, which `findingsOf` takes apart again.
     const known = Object.keys((issue.inst as core.$ZodObject)._zod.def.shape ?? {});
-    return issue.keys.map((key) => `unknown key ${shown(key)}; ${suggest(key, known)}`).join("\n");
+    return issue.keys
+      .slice(0, MOST_PROBLEMS)
+      .map((key) => `unknown key ${shown(key)}; ${suggest(key, known)}`)
+      .join("\n");
   }
   return undefined;
 }
@@ -63,7 +67,7 @@ export function findingsOf(issue: core.$ZodIssue, parent: PropertyKey[] = []): F
   const path = [...parent, ...issue.path];
   if (issue.code === "unrecognized_keys") {
     const lines = issue.message.split("\n");
-    return issue.keys.map((key, index) => ({
+    return issue.keys.slice(0, MOST_PROBLEMS).map((key, index) => ({
       path: [...path, key],
       at: "key",
       message: named(path, lines[index] ?? issue.message),

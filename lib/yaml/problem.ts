@@ -9,6 +9,9 @@ export interface Problem extends Position {
   message: string;
 }
 
+/** A reader stops listing after this many. */
+export const MOST_PROBLEMS = 100;
+
 export const isError = (problem: Problem): boolean => problem.severity === "error";
 
 /** The form that editors and CI logs link to its place. */

@@ -2,7 +2,7 @@ import { LineCounter } from "yaml";
 import type { ZodType } from "zod";
 import { LIMITS } from "@/lib/base/limits";
 import { describeIssue, findingsOf } from "./issues";
-import type { Position, Problem } from "./problem";
+import { MOST_PROBLEMS, type Position, type Problem } from "./problem";
 import { type Chunk, splitDocuments } from "./split";
 import { offsetOf, parseTree, SyntaxFault, toValue } from "./tree";
 
@@ -21,8 +21,6 @@ export interface YamlFile<T> {
   documents: YamlDocument<T>[];
   problems: Problem[];
 }
-
-const MOST_PROBLEMS = 100;
 
 const errorAt = (position: Position, message: string): Problem => ({
   severity: "error",
@@ -53,6 +51,7 @@ function readDocument<T>(chunk: Chunk, schema: ZodType<T>): YamlDocument<T> | Pr
     const parsed = schema.safeParse(toValue(tree), { error: describeIssue });
     if (!parsed.success) {
       return parsed.error.issues
+        .slice(0, MOST_PROBLEMS)
         .flatMap((issue) => findingsOf(issue))
         .slice(0, MOST_PROBLEMS)
         .map(({ path, at, message }) => errorAt(positionOf(offsetOf(tree, path, at)), message))

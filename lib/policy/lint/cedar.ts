@@ -1,4 +1,4 @@
-import type { PolicyJson } from "@cedar-policy/cedar-wasm/nodejs";
+import type { TypeAndId } from "@cedar-policy/cedar-wasm/nodejs";
 import { nearest, suggest } from "@/lib/yaml/nearest";
 import { CedarFault, compileParsed, entitiesOf, type ParsedPolicy, parseCedar } from "../cedar/compile";
 import { isOverflow } from "../cedar/engine";
@@ -39,36 +39,50 @@ function* lintScope({ json }: ParsedPolicy): Generator<Remark> {
   }
 }
 
+/** What a policy applies to: for each part of its scope the entities that it names, and its conditions. */
+interface Reach {
+  id: string;
+  scope: (TypeAndId[] | undefined)[];
+  conditions: string[];
+}
+
+function reachOf({ id, json }: ParsedPolicy): Reach {
+  const [principals, actions, resources] = SCOPE.map((part) => entitiesOf(json[part]));
+  // An MCP tool belongs to one action, whether or not the scope says so.
+  const isMcp = resources?.every((it) => it.type === "Server" || it.id.includes("__"));
+  const scope = [
+    principals,
+    actions ?? (isMcp ? [{ type: "Action", id: "mcp.call" }] : undefined),
+    resources,
+  ];
+  return { id, scope, conditions: json.conditions.map((clause) => JSON.stringify(clause)) };
+}
+
+const holds = (outer: TypeAndId, inner: TypeAndId): boolean =>
+  outer.type === inner.type
+    ? outer.id === inner.id
+    : outer.type === "Server" && inner.id.startsWith(`${outer.id}__`);
+
 /** Whether one policy applies wherever another does. */
-function covers(wide: PolicyJson, narrow: PolicyJson): boolean {
-  const coversPart = (part: (typeof SCOPE)[number]): boolean => {
-    const outer = entitiesOf(wide[part]);
-    // A tool belongs to one action, whether or not the scope says so.
-    const inner =
-      entitiesOf(narrow[part]) ??
-      (part === "action" && /__|"Server"/.test(JSON.stringify(narrow.resource))
-        ? [{ type: "Action", id: "mcp.call" }]
-        : undefined);
-    if (!outer || !inner) return !outer;
-    return inner.every(({ type, id }) =>
-      outer.some((it) =>
-        it.type === type ? it.id === id : it.type === "Server" && id.startsWith(`${it.id}__`),
-      ),
-    );
-  };
-  const isShared = (clause: object): boolean =>
-    JSON.stringify(narrow.conditions).includes(JSON.stringify(clause));
-  return SCOPE.every(coversPart) && wide.conditions.every(isShared);
+function covers(wide: Reach, narrow: Reach): boolean {
+  const coversPart = (outer: TypeAndId[] | undefined, part: number): boolean =>
+    !outer || narrow.scope[part]?.every((inner) => outer.some((it) => holds(it, inner))) === true;
+  return (
+    wide.scope.every(coversPart) && wide.conditions.every((clause) => narrow.conditions.includes(clause))
+  );
 }
 
 function* lintPolicies(policies: readonly ParsedPolicy[], ids: Set<string>): Generator<Remark> {
-  const plainPermits = policies.filter((policy) => policy.json.effect === "permit" && !isGated(policy));
+  const plainPermits = policies
+    .filter((policy) => policy.json.effect === "permit" && !isGated(policy))
+    .map(reachOf);
   for (const policy of policies) {
     compileParsed("", policy);
     const remarks = [...lintAnnotations(policy), ...lintScope(policy)];
     if (ids.has(policy.id)) remarks.push(error("another rule or policy in this set has this id; rename one"));
     ids.add(policy.id);
-    const plain = isGated(policy) && plainPermits.find(({ json }) => covers(json, policy.json));
+    const reach = isGated(policy) && reachOf(policy);
+    const plain = reach && plainPermits.find((permit) => covers(permit, reach));
     if (plain)
       remarks.push(
         warning(

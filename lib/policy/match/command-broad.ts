@@ -1,4 +1,5 @@
-import { baseName, type Place } from "../paths";
+import type { Place } from "../paths";
+import { baseName } from "../paths";
 import { readArguments } from "../shell/arguments";
 import { namesOf, programName, programNamed } from "../shell/programs";
 import { NOTHING_HIDDEN, viewOf } from "../shell/text";

@@ -1,4 +1,5 @@
-import { cleanPath, joinPath, type Place } from "../paths";
+import type { Place } from "../paths";
+import { cleanPath, joinPath } from "../paths";
 import { type Arguments, type Flag, type Operand, readArguments } from "../shell/arguments";
 import type { Program } from "../shell/programs/program";
 import { hasUnknown, replaceUnknown } from "../shell/unknown";

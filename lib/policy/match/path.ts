@@ -1,6 +1,7 @@
 import type { Paths, PathView } from "../action";
 import { END } from "../key-index";
-import { type Anchor, below, cleanPath, fold, isAbsolute, type Place } from "../paths";
+import type { Anchor, Place } from "../paths";
+import { below, cleanPath, fold, isAbsolute } from "../paths";
 import type { Field, Pattern } from "./field";
 import { compileGlob, hasWildcard, literalPrefix, type Matcher } from "./glob";
 import { compileRegex, regexOf } from "./pattern";

@@ -49,7 +49,7 @@ const cd: Builtin = (command, _, shell) => {
 /** Whether the line may still be where it was after a `cd` to this directory. */
 export function mayBeMissing(directory: string, { place }: Shell): boolean {
   if (!place.disk || !isAbsolute(directory) || hasUnknown(directory)) return false;
-  return place.disk.list(directory).length === 0;
+  return place.list(directory).length === 0;
 }
 
 const popd: Builtin = ({ cwd = "" }, _, shell) => {

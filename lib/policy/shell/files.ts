@@ -42,12 +42,12 @@ function copied(program: string, args: Arguments, cwd: string | undefined, shell
   const target =
     findFlag(args, "-t")?.value ?? (linksHere ? "." : files.length > 1 ? files.pop() : undefined);
   if (target === undefined) return [];
-  const { disk } = shell.place;
+  const { place } = shell;
   const targetPath = cleanPath(joinPath(cwd, target));
   const takesTrees = ["mv", "ln", "git"].includes(program) || findFlag(args, "-r", "-a") !== undefined;
   const access = takesTrees ? "replace" : "write";
   const becomesSource =
-    findFlag(args, "-T") || (!target.endsWith("/") && disk?.list(targetPath).length === 0);
+    findFlag(args, "-T") || (!target.endsWith("/") && place.disk && place.list(targetPath).length === 0);
   const sources = files.flatMap((file) => resolveFile([file, "read"], cwd, shell)).map(({ path }) => path);
   // Copying what a directory holds into the working directory is how projects are scaffolded.
   const inside = sources.map((source): Named => {

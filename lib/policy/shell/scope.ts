@@ -10,7 +10,9 @@ export const POSITIONAL = "@";
 
 export const UNKNOWN_VALUE: Value = [UNKNOWN];
 const NOT_SET: readonly Value[] = [UNKNOWN_VALUE];
-const MOST_VALUES = 16;
+
+/** Each possible directory multiplies the work of every later command, so fewer of those are kept. */
+const mostValues = (name: string): number => (name === CWD ? 6 : 16);
 
 type Changes = Map<string, readonly Value[]>;
 
@@ -21,11 +23,14 @@ interface Frame {
   mayLeave: boolean;
 }
 
-function union(values: readonly Value[]): readonly Value[] {
+/** Too many values are cut down to the earliest, the latest and one that is unknown. */
+function union(name: string, values: readonly Value[]): readonly Value[] {
   if (values.length < 2) return values;
   const distinct = [...new Map(values.map((value) => [value.join("\0"), value])).values()];
-  if (distinct.length <= MOST_VALUES) return distinct;
-  return [...distinct.slice(0, MOST_VALUES / 2), ...distinct.slice(1 - MOST_VALUES / 2), UNKNOWN_VALUE];
+  const most = mostValues(name);
+  if (distinct.length <= most) return distinct;
+  const known = distinct.filter((value) => value.join() !== UNKNOWN);
+  return [...known.slice(0, most / 2), ...known.slice(1 - most / 2), UNKNOWN_VALUE];
 }
 
 /** The values that each variable may hold at one point of a line, whichever way its branches go. */
@@ -56,9 +61,9 @@ export class Scope {
     const frame = this.#frames.at(-1);
     for (const value of values) for (const element of value) this.effort.scan(element);
     if (frame && !frame.before.has(name)) frame.before.set(name, this.get(name));
-    frame?.passing.set(name, union([...(frame.passing.get(name) ?? []), ...values]));
-    this.#history?.set(name, union([...(this.#history.get(name) ?? this.get(name)), ...values]));
-    this.#variables.set(name, union(values));
+    frame?.passing.set(name, union(name, [...(frame.passing.get(name) ?? []), ...values]));
+    this.#history?.set(name, union(name, [...(this.#history.get(name) ?? this.get(name)), ...values]));
+    this.#variables.set(name, union(name, values));
   }
 
   /** Notes that some code may run at any point from here on, as a trap does. */
@@ -114,7 +119,7 @@ export class Scope {
     for (const [name, values] of this.isolated(run)) {
       const before = this.get(name).length;
       this.widen(name, values);
-      if (this.get(name).length > before || before === MOST_VALUES) grown.push(name);
+      if (this.get(name).length > before || before === mostValues(name)) grown.push(name);
     }
     return grown;
   }

@@ -1,5 +1,6 @@
 import { compileGlob } from "../match/glob";
-import { DISK_STEPS, isAbsolute, type Place } from "../paths";
+import type { Place } from "../paths";
+import { isAbsolute } from "../paths";
 import { hasUnknown } from "./unknown";
 
 const BRACKET = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/[])*\]/g;
@@ -14,7 +15,8 @@ const matcherFor = (segment: string): ((name: string) => boolean) =>
  * The files that a path's wildcards match on the disk. Quoted wildcards count too, as programs such as
  * git and find expand them for themselves.
  */
-export function expandWildcards(path: string, { disk, effort }: Place): string[] {
+export function expandWildcards(path: string, place: Place): string[] {
+  const { disk, effort } = place;
   if (!disk || !isWild(path) || !isAbsolute(path) || hasUnknown(path)) return [];
   const [root = "", ...segments] = path.split("/");
   const lastWild = segments.findLastIndex(isWild);
@@ -29,8 +31,8 @@ export function expandWildcards(path: string, { disk, effort }: Place): string[]
     const seesHidden = /^[.[]/.test(segment);
     const below = found.flatMap((directory) => {
       // Older shells let `.?/` stand for the parent.
-      const names = disk.list(directory || "/").concat(index < segments.length - 1 ? [".."] : []);
-      effort.spend(DISK_STEPS + names.length);
+      const names = place.list(directory || "/").concat(index < segments.length - 1 ? [".."] : []);
+      effort.spend(names.length);
       return names
         .filter((name) => (seesHidden || name[0] !== ".") && matches(name.toLowerCase()))
         .map((name) => `${directory}/${name}`);
