@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, type ClientOptions, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -63,4 +64,11 @@ export async function postMcp(
     : [text].filter(Boolean);
   const messages = texts.map((json) => JSON.parse(json));
   return { status: response.status, headers: response.headers, text, messages, answer: messages.at(-1) };
+}
+
+/** A process that has ended but was never waited for does not count. */
+export function isRunning(pid: number) {
+  return /^[^Z]/.test(
+    spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim(),
+  );
 }

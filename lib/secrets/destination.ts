@@ -1,6 +1,6 @@
 import { sha256 } from "@/lib/base/digest";
 import { canonicalJson } from "@/lib/base/json";
-import { type App, referencesIn } from "@/lib/documents/kinds/app";
+import { type App, referencesIn, targetOf } from "@/lib/documents/kinds/app";
 import type { ModelProvider } from "@/lib/documents/kinds/model-provider";
 import type { Config } from "@/lib/live/config";
 
@@ -10,6 +10,8 @@ import type { Row } from "@/lib/store/types";
 export interface Destination {
   /** `App/<name>` or `ModelProvider/<name>`. */
   holder: string;
+  /** Its command line or URL. */
+  target: string;
   /** Changes with anything that could send the secret somewhere else. */
   digest: string;
 }
@@ -22,7 +24,12 @@ export function destinationOf(document: Holder): Destination {
     document.kind === "App" && document.spec.command
       ? [document.spec.command, document.spec.args, document.spec.env, document.spec.cwd]
       : document.spec.url;
-  return { holder: `${document.kind}/${document.metadata.name}`, digest: sha256(canonicalJson(where)) };
+  const target = document.kind === "App" ? targetOf(document) : document.spec.url;
+  return {
+    holder: `${document.kind}/${document.metadata.name}`,
+    target,
+    digest: sha256(canonicalJson(where)),
+  };
 }
 
 /** Whether a secret is this destination's, or will be when it first asks. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
-import { type App, referencesIn, targetOf } from "@/lib/documents/kinds/app";
+import { type App, referencesIn } from "@/lib/documents/kinds/app";
 import { type Account, getAccount } from "@/lib/identity/accounts";
 import type { Config } from "@/lib/live/config";
 import { destinationOf } from "./destination";
@@ -57,7 +57,7 @@ async function statusesOf(core: Core, { name: user, roles }: Account): Promise<U
   const wanted = wantedOf((await core.live.current()).config, roles).map(
     ({ app, name }): UserSecretStatus => {
       const row = stored.find((row) => row.app === app.metadata.name && row.name === name);
-      const { digest } = destinationOf(app);
+      const { digest, target } = destinationOf(app);
       const state = !row ? "missing" : row.destination === digest ? "ready" : "moved";
       const updatedAt = row?.updatedAt ?? null;
       return {
@@ -65,7 +65,7 @@ async function statusesOf(core: Core, { name: user, roles }: Account): Promise<U
         app: app.metadata.name,
         name,
         state,
-        target: targetOf(app),
+        target,
         destination: digest,
         updatedAt,
       };

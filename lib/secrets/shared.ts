@@ -21,6 +21,8 @@ export const secretSchema = z.object({
   name: z.string(),
   state: z.enum(["ready", "missing", "withheld", "unused"]),
   wantedBy: z.string().nullable(),
+  /** The command line or URL of the document that wants it. */
+  target: z.string().nullable(),
   belongsTo: z.string().nullable(),
   updatedBy: z.string().nullable(),
   updatedAt: z.date().nullable(),
@@ -40,9 +42,9 @@ export async function listSecrets(core: Core): Promise<SecretStatus[]> {
     };
     const uses = wanted.get(name)?.map((destination): SecretStatus => {
       const state = serves(row, destination) ? "ready" : row ? "withheld" : "missing";
-      return { ...known, state, wantedBy: destination.holder };
+      return { ...known, state, wantedBy: destination.holder, target: destination.target };
     });
-    return uses ?? [{ ...known, state: "unused", wantedBy: null }];
+    return uses ?? [{ ...known, state: "unused", wantedBy: null, target: null }];
   });
 }
 

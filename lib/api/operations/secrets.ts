@@ -47,7 +47,7 @@ export const secrets = {
     .output(putSchema)
     .handler(({ context, input }) => put(context, context.caller.actor, input)),
 
-  bind: acts("admin")
+  release: acts("admin")
     .route({
       method: "POST",
       path: "/secrets/{name}/binding",

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { Refusal } from "@/lib/base/errors";
 import type { HeldTool } from "@/lib/gateway/report";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
-import { importApps } from "./apps-import";
+
 import { connect } from "./connect";
 
 async function printHeld(held: readonly HeldTool[]): Promise<void> {
@@ -133,5 +133,7 @@ export function addAppCommands(program: Command): void {
     .option("--role <name>", "let this role, new or not, reach all that they offer")
     .option("-y, --yes", "accept the draft's risks")
     .option("--dry-run", "only print the documents")
-    .action(importApps);
+    .action(async (file, options, command) =>
+      (await import("./apps-import")).importApps(file, options, command),
+    );
 }

@@ -77,7 +77,7 @@ export function addSecretCommands(program: Command): void {
     .description("release a withheld secret to its holder's new command or URL, or move it to another")
     .option("--to <holder>", "App/NAME or ModelProvider/NAME", asHolder)
     .action(async (name: string, { to }: { to?: string }, command: Command) => {
-      printPlaced(name, await (await connect(command)).secrets.bind({ name, holder: to }));
+      printPlaced(name, await (await connect(command)).secrets.release({ name, holder: to }));
     });
 
   withOwnerOptions(secrets.command("remove <name>"))

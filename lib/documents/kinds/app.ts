@@ -1,13 +1,11 @@
 import { z } from "zod";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import { envelope } from "./envelope";
-
-/** The server under whose name the built-in tools are offered. */
-export const BUILT_IN_APP = "straza";
 
 export const appName = z
   .string()
   .regex(/^[A-Za-z0-9][A-Za-z0-9-]{0,62}$/, "use up to 63 letters, digits and dashes, and no underscore")
-  .refine((value) => value !== BUILT_IN_APP, "straza is the name of the built-in server; choose another");
+  .refine((value) => value !== GATEWAY_SERVER, "straza is the name of the built-in server; choose another");
 
 export const secretName = z
   .string()

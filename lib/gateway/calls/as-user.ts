@@ -1,7 +1,7 @@
 import { couldNotAudit, outcomeUnknown, unknownTool } from "@/lib/answers/gateway";
 import { messageOf } from "@/lib/base/errors";
 import { type JsonObject, parseJson } from "@/lib/base/json";
-import { BUILT_IN_APP } from "@/lib/documents/kinds/app";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { Agent } from "@/lib/sessions/standing";
 import type { Parts } from "../parts";
 import { answerForClient } from "../translate";
@@ -53,7 +53,7 @@ export async function callAsUser(parts: Parts, given: UserCall): Promise<UserCal
     await parts.catalogs.loaded;
     const ending = await callTool(parts, {
       ...{ id: given.id, maxWaitSeconds: given.maxWaitSeconds, agent, args, source },
-      ...(app === BUILT_IN_APP ? { name: `${app}__${tool}` } : { app, name: tool }),
+      ...(app === GATEWAY_SERVER ? { name: `${app}__${tool}` } : { app, name: tool }),
       state: await parts.core.live.current(),
       params: { arguments: args },
       caller: unattended(signal, `${agent.subject.user} ${agent.session}`),

@@ -1,9 +1,9 @@
 import { couldNotAudit, unknownTool } from "@/lib/answers/gateway";
 import { isRefusal } from "@/lib/base/errors";
 import { stringifyJson } from "@/lib/base/json";
-import { BUILT_IN_APP } from "@/lib/documents/kinds/app";
 import type { Outcome } from "@/lib/protocol/audit-entry";
 import { type Answer, toolError } from "@/lib/protocol/mcp/jsonrpc";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { BuiltInCall, BuiltInTool } from "@/lib/sessions/built-in-tool";
 import { holdsRoleOf, listsBuiltIn } from "../catalog/visible";
 import type { Parts } from "../parts";
@@ -26,7 +26,7 @@ async function run(tool: BuiltInTool, call: ToolCall): Promise<Answer> {
 
 export async function callBuiltIn(parts: Parts, call: ToolCall, tool: BuiltInTool): Promise<Ending> {
   const granted = holdsRoleOf(tool, call.agent.subject);
-  const governed = new Governed(parts, call, { app: BUILT_IN_APP, toolName: tool.name, granted });
+  const governed = new Governed(parts, call, { app: GATEWAY_SERVER, toolName: tool.name, granted });
   const { decision } = governed;
   if (!listsBuiltIn(parts, call, tool)) return governed.obstruct("unknown tool", unknownTool(call.name));
   if (decision.effect === "deny") return governed.refuse(decision);

@@ -1,11 +1,12 @@
 import { couldNotAudit } from "@/lib/answers/gateway";
 import { newId } from "@/lib/base/id";
 import { canonicalJson, type JsonObject } from "@/lib/base/json";
-import { BUILT_IN_APP, targetOf } from "@/lib/documents/kinds/app";
+import { targetOf } from "@/lib/documents/kinds/app";
 import type { Config } from "@/lib/live/config";
 import { decide } from "@/lib/policy/decide";
 import type { Decision, PolicyEvent, Subject } from "@/lib/policy/types";
 import { decisionEntry, type Outcome } from "@/lib/protocol/audit-entry";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { Agent } from "@/lib/sessions/standing";
 import { grantsTool } from "../catalog/access";
 import { findTool } from "../catalog/visible";
@@ -55,7 +56,7 @@ export class Governed {
     const { id = newId(), agent, state, app, caller, maxWaitSeconds } = this.call;
     const { event } = this;
     const reach = (config: Config, { subject }: Agent): Reach =>
-      event.app === BUILT_IN_APP
+      event.app === GATEWAY_SERVER
         ? { granted: event.granted === true }
         : reachOf(config, subject, event.app ?? "", event.toolName ?? "");
     let release: (() => void) | undefined;

@@ -1,11 +1,8 @@
 import { sha256 } from "@/lib/base/digest";
 
-/** Model APIs take 64 characters, and a harness puts `mcp__straza__` in front. */
-export const MAX_NAME_LENGTH = 64 - "mcp__straza__".length;
-const SUFFIX_LENGTH = 9;
+import { asHarnessSpells, MAX_NAME_LENGTH } from "@/lib/protocol/mcp/names";
 
-/** Harnesses turn dots and dashes into underscores. */
-const asHarnessSpells = (name: string): string => name.replace(/[.-]/g, "_");
+const SUFFIX_LENGTH = 9;
 
 /** What each of an App's names at `/mcp` begins with. */
 export const stemOf = (app: string): string => `${app}__`.slice(0, MAX_NAME_LENGTH - SUFFIX_LENGTH);

@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { type App, BUILT_IN_APP } from "@/lib/documents/kinds/app";
+import type { App } from "@/lib/documents/kinds/app";
 import type { Config } from "@/lib/live/config";
 import { mayCall } from "@/lib/policy/decide";
 import type { Subject } from "@/lib/policy/types";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
 import type { Parts, Viewpoint } from "../parts";
 import { type Profile, STATELESS } from "../profile";
@@ -71,7 +72,7 @@ function visibleOf(parts: Parts, at: Viewpoint, app: string, offering: Offering)
   return tools;
 }
 
-export const builtInName = ({ name }: BuiltInTool): string => `${BUILT_IN_APP}__${name}`;
+export const builtInName = ({ name }: BuiltInTool): string => `${GATEWAY_SERVER}__${name}`;
 
 export const holdsRoleOf = ({ role }: BuiltInTool, { roles }: Subject): boolean =>
   role !== undefined && roles.includes(role);
@@ -81,7 +82,7 @@ export function listsBuiltIn(parts: Parts, { agent, state, app }: Viewpoint, too
   const granted = holdsRoleOf(tool, agent.subject);
   if (app !== undefined || (tool.role !== undefined && !granted)) return false;
   if (granted && !parts.core.settings.apps.catalog.policyFilter) return true;
-  return mayCall(state.config.policy, agent.subject, { app: BUILT_IN_APP, toolName: tool.name, granted });
+  return mayCall(state.config.policy, agent.subject, { app: GATEWAY_SERVER, toolName: tool.name, granted });
 }
 
 const builtInEntries = new WeakMap<BuiltInTool, string>();

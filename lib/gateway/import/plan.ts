@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
-import { appSchema, BUILT_IN_APP } from "@/lib/documents/kinds/app";
+import { appSchema } from "@/lib/documents/kinds/app";
 import { API_VERSION } from "@/lib/documents/kinds/envelope";
 import { maskSecrets } from "@/lib/masking/mask";
+import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 
@@ -40,7 +41,7 @@ type Variables = Record<string, string | undefined>;
 
 function whyDirect(server: string, entry: Entry): string | undefined {
   const { type, args, command } = entry;
-  if (server === BUILT_IN_APP) return "it is the gateway itself";
+  if (server === GATEWAY_SERVER) return "it is the gateway itself";
   if (entry.disabled === true) return "it is disabled";
   const proxied = [command, ...args].some((word) => /(?:^|\/)mcp-remote(?:@|$)/.test(word ?? ""));
   const signsIn =

@@ -9,10 +9,8 @@ import { routingHeaders } from "@/lib/protocol/mcp/headers";
 import { failure, notificationText, RPC_ERROR, responseText, result } from "@/lib/protocol/mcp/jsonrpc";
 import { rawMembers } from "@/lib/protocol/mcp/raw";
 import { META } from "@/lib/protocol/mcp/revisions";
+import type { Link } from "../link";
 import { type Exchange, exchange, NoResponse } from "./http";
-
-/** Where the gateway is, and a token for it. `fresh` is asked for after one was turned down. */
-export type Credentials = (fresh: boolean) => Promise<{ server: string; token: string }>;
 
 /** What the bridge reads of a client's message. The text is sent on as it came, and judged by the gateway. */
 interface Outbound {
@@ -64,7 +62,7 @@ export class Bridge {
   #ended = false;
 
   constructor(
-    private readonly credentials: Credentials,
+    private readonly link: Link,
     private readonly path: string,
     private readonly write: (line: string) => void,
   ) {}
@@ -90,6 +88,10 @@ export class Bridge {
     for (const running of this.#running.values())
       if (running.method === "subscriptions/listen") cancel(running);
     await Promise.all(this.#unfinished);
+  }
+
+  cancelAll(): void {
+    for (const running of this.#running.values()) cancel(running);
   }
 
   async #carry(message: Outbound, running: Running): Promise<void> {
@@ -127,7 +129,8 @@ export class Bridge {
 
   /** A request that was turned down for its token did not run, so it may be sent again. */
   async #send(given: Exchange, fresh = false): Promise<IncomingMessage> {
-    const { server, token } = await this.credentials(fresh);
+    const { server } = this.link;
+    const token = await this.link.token(fresh);
     const headers = {
       ...given.headers,
       authorization: `Bearer ${token}`,

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { type PlannedApp, planServer } from "./plan";
+import { readServersFile } from "./servers-file";
+
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
+
+test("values of env and headers become secrets, with variables filled in", () => {
+  const entry = {
+    httpUrl: "https://mcp.example.test/v1",
+    headers: { Authorization: "Bearer ${KEY}", "X-Team": "${TEAM:-core}" },
+  };
+  const { document, secrets, openUrl } = planServer("My Tracker", entry, { KEY: "abc" }) as PlannedApp;
+  expect(document).toMatchObject({
+    metadata: { name: "My-Tracker" },
+    spec: { headers: { Authorization: "${secret:My-Tracker-authorization}" } },
+  });
+  expect([[...secrets.values()], openUrl]).toEqual([["Bearer abc", "core"], undefined]);
+});
+
+test.each([
+  [
+    { command: "server", args: ["--api-key", "hunter2-hunter2", "--root", "/srv"] },
+    "hunter2-hunter2",
+    "/srv",
+  ],
+  [
+    { command: "server", args: ["postgres://app:hunter22@db/app", "--read-only"] },
+    "postgres://app:hunter22@db/app",
+    "--read-only",
+  ],
+  [{ url: "https://example.test/mcp?api_key=hunter22&mode=read" }, "hunter22", "mode=read"],
+  [{ url: `https://example.test/${TOKEN}/mcp` }, TOKEN, "}/mcp"],
+])("a credential in %j is kept out of the document too", (entry, credential, kept) => {
+  const { document, secrets } = planServer("app", entry, {}) as PlannedApp;
+  expect([...secrets.values()]).toEqual([credential]);
+  expect(JSON.stringify(document)).toContain(kept);
+  expect(JSON.stringify(document)).not.toContain(credential);
+});
+
+test.each([
+  [{ url: "https://example.test/mcp", oauth: { clientId: "x" } }, /OAuth/],
+  [{ command: "npx", args: ["-y", "mcp-remote@latest", "https://example.test/mcp"] }, /OAuth/],
+  [{ type: "sse", url: "https://example.test/sse" }, /sse transport/],
+  [{ command: "server", env: { KEY: "${MISSING}" } }, /variable MISSING/],
+  [{ command: "server", args: "--flag" }, /^args: /],
+  [{}, /command or url/],
+])("%j is left direct, with the reason", (entry, why) => {
+  expect(planServer("app", entry, {})).toMatchObject({ kind: "direct", why: expect.stringMatching(why) });
+});
+
+test.each([
+  ['{"mcpServers": {\n"a": {}\n"b": {}}}', /mcp.json:3: this is not valid JSON/],
+  ['{"mcpServers": {"a": {},\n"a": {}}}', /mcp.json:2: the key "a" appears twice/],
+  ["", /no "mcpServers" object/],
+])("the file %j is refused with the cause", (text, message) => {
+  expect(() => readServersFile("mcp.json", text)).toThrow(message);
+});
