@@ -13,8 +13,9 @@ export const PASSWORD = "correct horse battery";
 type Env = Record<string, string | undefined>;
 
 /** Starts the built `straza serve`, and resolves once it listens. */
-export async function spawnServer(args: string[], env: Env, bin = STRAZA) {
-  const child = spawn(process.execPath, [bin, "serve", ...args], {
+export async function spawnServer(args: string[], env: Env, { bin = STRAZA, prefix = [] as string[] } = {}) {
+  const [program, ...words] = [...prefix, process.execPath, bin, "serve", ...args];
+  const child = spawn(program, words, {
     env: env as NodeJS.ProcessEnv,
     cwd: env.HOME,
   });
@@ -54,11 +55,11 @@ export async function startServer({ dialect, env }: ServerOptions = {}) {
   const fullEnv = {
     ...adminHome.env,
     STRAZA_ADMIN_PASSWORD: PASSWORD,
+    STRAZA_DATA_DIR: database.dataDir,
     STRAZA_DATABASE_URL: database.databaseUrl,
     ...env,
   };
-  const start = (listen: string, more?: Env) =>
-    spawnServer(["--listen", listen, "--data-dir", database.dataDir], { ...fullEnv, ...more });
+  const start = (listen: string, more?: Env) => spawnServer(["--listen", listen], { ...fullEnv, ...more });
   let process = await start("127.0.0.1:0");
   const { url } = process;
 

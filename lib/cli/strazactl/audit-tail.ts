@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { LRUCache } from "lru-cache";
 import type { ApiClient } from "@/lib/api/router";
-import { Refusal } from "@/lib/base/errors";
 import { eachPage } from "@/lib/base/each-page";
+import { Refusal } from "@/lib/base/errors";
 import type { AuditRow } from "@/lib/reports/audit-records";
 import type { AuditFilter } from "@/lib/reports/audit-search";
 import { type Cell, cellText, type JsonOption, printJson, printList } from "../output";
