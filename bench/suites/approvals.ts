@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
 import { publishGates } from "@/e2e/support/approvals";
 import { PASSWORD, type Server, startServer } from "@/e2e/support/server";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { maskSecrets } from "@/lib/masking/mask";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { load, median, percentile, type Suite, time } from "../measure";

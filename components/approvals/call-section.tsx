@@ -93,7 +93,6 @@ export function CallSection({ section, onExpand }: { section: Section; onExpand:
       </Labelled>
     );
   }
-  const isChange = part.type === "edit" || part.type === "patch";
   return (
     <div className="grid gap-1">
       {name && <p className="text-muted wrap-anywhere">{name}</p>}
@@ -106,7 +105,7 @@ export function CallSection({ section, onExpand }: { section: Section; onExpand:
         >
           {passages.map((passage, position) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a passage has no identity but its position
-            <PassageLines key={position} passage={passage} gutter={isChange} />
+            <PassageLines key={position} passage={passage} gutter={part.type === "edit"} />
           ))}
         </div>
         {isShortened(section) && (

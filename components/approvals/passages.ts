@@ -34,14 +34,14 @@ function editPassages(before: string, after: string): Passage[] {
   }));
 }
 
+/** Each line keeps its sign, so that none of a file's lines can pass for a header of the patch. */
 function patchPassages(patch: string): Passage[] {
   const passages: Passage[] = [];
   for (const line of patch.replace(/\n$/, "").split("\n")) {
     const change = line[0] === "+" ? "added" : line[0] === "-" ? "removed" : undefined;
-    const text = change || line[0] === " " ? line.slice(1) : line;
     const last = passages.at(-1);
-    if (last && last.change === change) last.text += `\n${text}`;
-    else passages.push({ change, text });
+    if (last && last.change === change) last.text += `\n${line}`;
+    else passages.push({ change, text: line });
   }
   return passages;
 }

@@ -14,9 +14,6 @@ export interface Asking extends Gated, Fingerprint {
   reason?: string;
 }
 
-/** Names come from the agent. They are shown and indexed, so they are kept short and storable. */
-const asName = (text: string): string => text.slice(0, 300).replace(/[\0\p{Cs}]/gu, "\uFFFD");
-
 function caveatsOf(asking: Asking): Caveat[] {
   if (freesArguments(asking)) return ["anyArguments"];
   if (commandOf(asking.event) === undefined || asking.event.cwd !== undefined) return [];
@@ -37,7 +34,7 @@ function newRequest({ core, args }: Desk, asking: Asking): NewRequest {
     digest,
     requester: account,
     origin: { source: asking.via, session, machine, harness: subject.harness },
-    about: { target: asName(targetOf(event)), tool: event.tool, rule: ruleLabel(gate) },
+    about: { target: targetOf(event), tool: event.tool, rule: ruleLabel(gate) },
     pools: gates.map((fired) => poolOf(fired, account)),
     notify: gates.every(({ notify }) => notify) ? gates.flatMap(({ notify = [] }) => notify) : undefined,
     context: {

@@ -5,6 +5,7 @@ import { apiClient } from "@/lib/cli/api-client";
 import { giveDevice } from "@/lib/devices/testing/keys";
 import { startLogin } from "@/lib/identity/logins";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
+import { openRefs } from "./requests";
 import { withWorkspace } from "./testing/workspace";
 
 const FORBIDDEN = { code: "FORBIDDEN" };
@@ -100,7 +101,23 @@ describe.each(TEST_DIALECTS)("deciding, on %s", (dialect) => {
     await expect(approveAs("carol", ref)).rejects.toMatchObject(NOT_FOUND);
     await w.server.admin.users.change({ name: agent.user, sponsor: "carol" });
     await expect(w.approve(ref)).rejects.toMatchObject(NOT_FOUND);
+    expect((await w.bob.approvals.list({ user: agent.user })).items).toEqual([]);
+    expect((await w.carol.approvals.list({ user: agent.user })).items).toMatchObject([{ ref }]);
     expect(await approveAs("carol", ref)).toMatchObject({ state: "approved" });
+  });
+
+  test("the sponsor of a fleet of thousands still has an inbox", async () => {
+    const { approvals } = await w.server.addUser({ name: "shepherd" });
+    const fleet = Array.from({ length: 3000 }, (_, n) => ({
+      name: `sheep${n}`,
+      type: "agent",
+      agencyMode: "autonomous",
+      sponsor: "shepherd",
+    }));
+    await w.server.core.db.user.createMany({ data: fleet });
+    const ref = refIn(await (await w.newAgent({ type: "agent", sponsor: "shepherd" })).send("sponsored"));
+    expect((await approvals.list({ scope: "waiting" })).items).toMatchObject([{ ref }]);
+    expect(await openRefs(w.server.core.db, [...fleet.map(({ name }) => name), ref])).toEqual([ref]);
   });
 
   test("a call that only a person could confirm is unroutable for anyone else", async () => {

@@ -6,7 +6,7 @@ import { verifyDecision } from "@/lib/devices/signatures";
 import { activeAccount } from "@/lib/identity/accounts";
 import type { Caller } from "@/lib/identity/callers";
 import { maskSecrets } from "@/lib/masking/mask";
-import type { Tx } from "@/lib/store/types";
+import type { Row, Tx } from "@/lib/store/types";
 import type { Desk } from "./desk";
 import { end } from "./ending";
 import { VERDICTS } from "./model";
@@ -18,7 +18,7 @@ import {
   visibleRequest,
   type WithVotes,
 } from "./reader";
-import { entryAbout, isRef, poolsOf, secondsAfter, stageAt } from "./record";
+import { type ApprovalRequest, entryAbout, isRef, poolsOf, secondsAfter, stageAt } from "./record";
 import { statusOf, statusSchema } from "./status";
 
 export const decisionSchema = z.object({
@@ -80,25 +80,25 @@ async function refuseUnseen({ core, args }: Desk, caller: Caller, ref: string): 
   );
 }
 
-async function storeDenial(
+/** What a person's vote does to a request, whose row is locked. */
+async function settle(
   tx: Tx,
   request: WithVotes,
-  by: string,
-  now: Date,
-  reason?: string,
-): Promise<void> {
-  // A denied ticket goes on answering for its call until its window closes.
-  const ban = request.class === "ticket" && { liveKey: request.liveKey, dueAt: request.expiresAt };
-  await end(tx, { id: request.id }, now, { state: "denied", decidedAt: now, decidedBy: by, reason, ...ban });
-}
-
-async function storeApproval(tx: Tx, request: WithVotes, now: Date, reason?: string): Promise<void> {
-  const { id, votes, useSeconds, expiresAt } = request;
-  const grantExpiresAt = useSeconds === null ? expiresAt : secondsAfter(now, useSeconds);
-  const decidedBy = votes.map(({ user }) => user).join(", ");
-  await tx.approval.updateMany({
+  { user, verdict, reason, at }: Row.ApprovalVote,
+): Promise<ApprovalRequest> {
+  const { id, votes, useSeconds, expiresAt, liveKey } = request;
+  const decided = { decidedAt: at, reason };
+  if (verdict === "deny") {
+    // A denied ticket goes on answering for its call until its window closes.
+    const ban = request.class === "ticket" && { liveKey, dueAt: expiresAt };
+    return (await end(tx, { id }, at, { ...decided, state: "denied", decidedBy: user, ...ban })) ?? request;
+  }
+  if (approvalsNeeded(request) > 0) return request;
+  const grantExpiresAt = useSeconds === null ? expiresAt : secondsAfter(at, useSeconds);
+  const decidedBy = votes.map((vote) => vote.user).join(", ");
+  return tx.approval.update({
     where: { id },
-    data: { state: "approved", decidedAt: now, decidedBy, reason, grantExpiresAt, dueAt: grantExpiresAt },
+    data: { ...decided, state: "approved", decidedBy, grantExpiresAt, dueAt: grantExpiresAt },
   });
 }
 
@@ -107,7 +107,7 @@ export async function decideRequest(desk: Desk, caller: Caller, input: DecisionI
   const { core } = desk;
   const { ref, verdict, signature } = input;
   const user = caller.account.name;
-  const reason = input.reason ? maskSecrets(input.reason) : undefined;
+  const reason = input.reason ? maskSecrets(input.reason) : null;
   if (verdict === "approve") await refuseUnseen(desk, caller, ref);
 
   const decided = await core.audit.transaction(async (tx, note) => {
@@ -126,21 +126,18 @@ export async function decideRequest(desk: Desk, caller: Caller, input: DecisionI
     const claim = { user, ref, digest, verdict };
     const proof = signed ? await verifyDecision(core, tx, claim, signature, { requirePasskey }) : undefined;
     const pools = JSON.stringify(eligibility.pools);
-    request.votes.push(
-      await tx.approvalVote.create({ data: { ref, user, verdict, reason, pools, signed, at: now } }),
-    );
+    const vote = { ref, user, verdict, reason, pools, signed, at: now };
+    await tx.approvalVote.createMany({ data: vote });
+    request.votes.push(vote);
 
-    const needed = verdict === "deny" ? 0 : approvalsNeeded(request);
-    if (verdict === "deny") await storeDenial(tx, request, user, now, reason);
-    else if (needed === 0) await storeApproval(tx, request, now, reason);
-    const happened = verdict === "deny" ? "denied" : needed === 0 ? "approved" : "voted";
+    const stored = await settle(tx, request, vote);
+    const happened = stored.state === "pending" ? "voted" : stored.state;
     note({
       ...entryAbout(request, happened),
       ...caller.actor,
       details: { requester: request.user, digest, reason, proof },
     });
-    const stored = await tx.approval.findUniqueOrThrow({ where: { id: ref } });
-    return { stored, now, needed };
+    return { stored, now, needed: stored.state === "pending" ? approvalsNeeded(request) : 0 };
   });
   desk.waiters.wake(decided.stored);
   core.bus.publish("approval", ref);

@@ -18,13 +18,13 @@ export async function end(
   expected: Prisma.ApprovalWhereInput & { id: string },
   now: Date,
   changes: Prisma.ApprovalUpdateManyMutationInput,
-): Promise<boolean> {
-  const { count } = await tx.approval.updateMany({
+): Promise<ApprovalRequest | undefined> {
+  const [ended] = await tx.approval.updateManyAndReturn({
     where: { ...expected, ...OPEN },
     data: { liveKey: null, dueAt: null, summary: null, endedAt: now, ...changes },
   });
-  if (count > 0) await tx.approvalCall.deleteMany({ where: { ref: expected.id } });
-  return count > 0;
+  if (ended) await tx.approvalCall.deleteMany({ where: { ref: ended.id } });
+  return ended;
 }
 
 /** Stores that a request's time is up: its window, its time to be used, or a denied ticket's ban. */
@@ -39,9 +39,9 @@ export async function lapse(tx: Tx, note: Note, request: ApprovalRequest, now: D
 
 /** Ends a request that is pending, or approved and unused. After the commit, call `announce`. */
 export async function withdraw(tx: Tx, note: Note, ref: string, by: Actor, now: Date): Promise<boolean> {
-  if (!(await end(tx, { id: ref }, now, { state: "expired", withdrawnBy: by.user }))) return false;
-  note({ ...entryAbout(await tx.approval.findUniqueOrThrow({ where: { id: ref } }), "withdrawn"), ...by });
-  return true;
+  const ended = await end(tx, { id: ref }, now, { state: "expired", withdrawnBy: by.user });
+  if (ended) note({ ...entryAbout(ended, "withdrawn"), ...by });
+  return ended !== undefined;
 }
 
 /** A restored database cannot know which of its approvals were used since the backup. */

@@ -2,6 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import { gatedTool, refIn } from "@/e2e/support/approvals";
 import { document } from "@/e2e/support/documents";
 import { postMcp, textOf } from "@/e2e/support/mcp";
+import { readStanding } from "@/lib/sessions/standing";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { forgetFinished } from "./ending";
 import { withWorkspace } from "./testing/workspace";
@@ -205,6 +206,22 @@ describe.each(TEST_DIALECTS)("a call at the gateway, on %s", (dialect) => {
     expect(decided.grant_expires_at).toBe(decided.expires_at);
     await w.age(ref, 23 * 3600);
     expect(await (await w.connect(agent.user)).send("merge")).toBe("merge");
+  });
+
+  test("from a hook hears the same answer when it is sent again at once, and only then", async () => {
+    const { session } = await w.newAgent();
+    const agent = await readStanding(w.server.core.db, session);
+    const event = { kind: "tool.pre", tool: "shell.exec", command: "deploy shop", cwd: "/srv" } as const;
+    const signal = new AbortController().signal;
+    const send = (id: string) =>
+      w.server.approvals.gate({ id, agent, event, input: {}, via: "hook", listsAwaitTool: true, signal });
+    const { ref } = await send("first");
+    await w.approve(ref!);
+    expect(await send("second")).toEqual({ effect: "allow", ref });
+    expect(await send("second")).toEqual({ effect: "allow", ref });
+    expect(await send("third")).toMatchObject({ effect: "hold" });
+    await w.age(ref!, 11);
+    expect(await send("second")).toMatchObject({ effect: "hold" });
   });
 
   test("is denied when nobody can be asked", async () => {

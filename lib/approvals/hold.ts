@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { approvalSpent, CALLER_GONE, standingLost } from "@/lib/answers/approvals";
 import { isRefusal, Refusal } from "@/lib/base/errors";
@@ -14,6 +15,7 @@ import { consume } from "./requests";
 
 /** A hook that lost an answer asks again at once. Later than this, the same id is another call. */
 const RESEND_SECONDS = 10;
+const ANNOUNCE_USE_MS = 20;
 const AWAIT_TOOL = { app: "straza", toolName: "approval_await", granted: false };
 
 /** Of the requests that cover a call, a denial comes first and a pending one last. */
@@ -125,7 +127,10 @@ export class Hold {
       return { need, result: used ? "used" : "spent" };
     });
     if (result === "used") {
-      core.bus.publish("approval", ref);
+      // Only pages care, so they hear of it once the call is on its way.
+      void core.jobs.run("approval-used", () =>
+        sleep(ANNOUNCE_USE_MS).then(() => core.bus.publish("approval", ref)),
+      );
       return { effect: "allow", ref };
     }
     if (result === "spent" && held) return { effect: "deny", ref, reason: approvalSpent(ref) };

@@ -7,6 +7,7 @@ import type { Kind, Stage } from "./model";
 import {
   eligibilityOf,
   involving,
+  isInvolved,
   maySeeArguments,
   type Reader,
   readerOf,
@@ -95,10 +96,11 @@ export async function listRequests(
   const stage = scope === "waiting" ? "pending" : filter.stage;
   const reader = await readerOf(core.db, account);
   const now = await core.store.now();
+  const seesAll = scope === "all" && account.consoleRole !== null;
   const conditions = [
     { kind, user, session },
     stage ? inStage(stage, now) : {},
-    scope === "all" && account.consoleRole ? {} : involving(reader),
+    seesAll ? {} : await involving(core.db, reader),
   ];
   const sought = filter.search?.trim().toLowerCase() ?? "";
   const matches = (item: InboxItem): boolean =>
@@ -117,7 +119,8 @@ export async function listRequests(
       orderBy: { id: "desc" },
       take,
     });
-    items.push(...(await itemsOf(core, reader, requests, now)).filter(matches));
+    const visible = requests.filter((request) => seesAll || isInvolved(reader, request));
+    items.push(...(await itemsOf(core, reader, visible, now)).filter(matches));
     if (items.length > limit || requests.length < take) return toPage(items, limit, ({ ref }) => ref);
     cursor = requests.at(-1)?.id;
   }

@@ -41,6 +41,9 @@ export interface Opened extends Dated {
   opened: boolean;
 }
 
+/** Names come from the agent. They are shown and indexed, so they are kept short and storable. */
+const asName = (text: string): string => text.slice(0, 300).replace(/[\0\p{Cs}]/gu, "\uFFFD");
+
 async function refusePastLimit(tx: Tx, user: string, now: Date): Promise<void> {
   const limit = LIMITS.pendingRequestsPerUser;
   if ((await tx.approval.count({ where: { user, state: "pending", expiresAt: { gt: now } } })) >= limit) {
@@ -70,6 +73,7 @@ export async function openOrJoin(core: Core, tx: Tx, note: Note, wanted: NewRequ
     create: {
       ...wanted.origin,
       ...wanted.about,
+      target: asName(wanted.about.target),
       id,
       kind: wanted.kind,
       class: wanted.class,

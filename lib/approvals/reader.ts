@@ -13,6 +13,9 @@ export interface Reader {
 
 export type WithVotes = ApprovalRequest & { votes: Row.ApprovalVote[] };
 
+/** The rest come into view as these are decided. */
+const MOST_TAKEN_OVER = 500;
+
 export const VOTES = { votes: { orderBy: { at: "asc" } } } satisfies Prisma.ApprovalInclude;
 
 export async function readerOf(tx: Tx, account: Account): Promise<Reader> {
@@ -26,13 +29,24 @@ export function isInvolved({ account: { name }, seats }: Reader, request: WithVo
   return user === name || named.some((seat) => seats.has(seat)) || votes.some((vote) => vote.user === name);
 }
 
-/** `isInvolved`, for the database to answer. */
-export function involving({ account: { name }, seats }: Reader): Prisma.ApprovalWhereInput {
-  const sponsored = [...seats].flatMap((seat) => /^sponsor-of:(.*)/.exec(seat)?.[1] ?? []);
+/**
+ * Narrows a list for `isInvolved`. A fleet can outnumber a query's parameters, so a sponsor's requests
+ * are found by the sponsor that they were opened under, and by name only where that has since changed.
+ */
+export async function involving(
+  tx: Tx,
+  { account: { name }, seats }: Reader,
+): Promise<Prisma.ApprovalWhereInput> {
+  const ownSeats = [...seats].filter((seat) => !seat.startsWith("sponsor-of:"));
+  const underOthers = { state: "pending", OR: [{ sponsor: null }, { sponsor: { not: name } }] };
+  const waiting =
+    ownSeats.length < seats.size ? await tx.approval.groupBy({ by: "user", where: underOthers }) : [];
+  const takenOver = waiting.map(({ user }) => user).filter((user) => seats.has(`sponsor-of:${user}`));
   return {
     OR: [
-      { user: { in: [name, ...sponsored] } },
-      { seats: { some: { seat: { in: [...seats] } } } },
+      { user: { in: [name, ...takenOver.slice(0, MOST_TAKEN_OVER)] } },
+      { sponsor: name },
+      { seats: { some: { seat: { in: ownSeats } } } },
       { votes: { some: { user: name } } },
     ],
   };

@@ -114,8 +114,8 @@ export async function consume(core: Core, tx: Tx, note: Note, ref: string, use: 
   const now = await core.store.now(tx);
   const usable = { id: ref, state: "approved", grantExpiresAt: { gt: now } };
   const used = { consumedAt: now, consumedBy: use.session, consumedIn: use.attempt };
-  if (!(await end(tx, usable, now, used))) return false;
-  const request = await tx.approval.findUniqueOrThrow({ where: { id: ref } });
+  const request = await end(tx, usable, now, used);
+  if (!request) return false;
   const entry = entryAbout(request, "used");
   note({ ...entry, session: use.session ?? entry.session, details: { digest: request.digest } });
   return true;

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { pageInput } from "@/lib/base/page";
 import { CAVEATS, KINDS, SCOPES, STAGES, VERDICTS } from "./model";
 import { shownCallSchema } from "./shown";
 import { statusSchema } from "./status";
 
-export const inboxFilterSchema = pageInput.extend({
+export const inboxFilterSchema = z.object({
   stage: z.enum(STAGES).optional(),
   kind: z.enum(KINDS).optional(),
   scope: z
@@ -19,6 +18,7 @@ export const inboxFilterSchema = pageInput.extend({
   session: z.uuid().optional(),
   search: z.string().max(200).optional(),
   cursor: z.uuid().optional(),
+  limit: z.int().min(1).max(500).default(50),
 });
 export type InboxFilter = z.output<typeof inboxFilterSchema>;
 

@@ -3,7 +3,7 @@ import { STAGES, type Stage, VERDICTS } from "@/lib/approvals/model";
 import type { CallView, InboxItem, RequestDetail } from "@/lib/approvals/shapes";
 import type { Part } from "@/lib/approvals/shown";
 import { ARGUMENTS_ABSENT, CAVEAT_TEXT, whoDecides } from "@/lib/approvals/wording";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
 import { connect } from "./connect";
 
