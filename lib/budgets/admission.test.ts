@@ -6,10 +6,10 @@ import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { renewalOf } from "./describe";
 import type { Limit } from "./limits";
-import { clientsFor, MESSAGES, newSpender } from "./testing/fixture";
-import { type Provider, publishProviders, startProvider } from "./testing/provider";
+import { clientsFor, MESSAGES } from "./testing/clients";
+import { costing, type Provider, publishProviders, startProvider } from "./testing/provider";
+import { newSpender } from "./testing/spender";
 
-const costing = (usd: number) => ({ fresh: 0, cacheRead: 0, cacheWrite: 0, output: usd * 1000 });
 const ASKING = { limit: { usd: 1 }, on_exceed: "approval" };
 
 describe.each(TEST_DIALECTS)("on %s", (dialect) => {
@@ -95,6 +95,12 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     await Promise.all(Array.from({ length: 12 }, () => flat()));
     await expect.poll(standing).toMatchObject({ spent: 1.2, reserved: 0 });
     expect(await held(user)).toBe(0);
+  });
+
+  test("a call that cost more than it reserved counts in full against the very next one", async () => {
+    const { post } = await newSpender(server, { limit: { usd: 1 } });
+    const cheap = async () => (await post("claude/v1/messages", { model: "flat", max_tokens: 1 })).status;
+    expect([await cheap(), await cheap()]).toEqual([200, 402]);
   });
 
   test("a denial names who and why, is not retried, and stands for the next call", async () => {

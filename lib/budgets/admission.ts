@@ -3,16 +3,17 @@ import { newId } from "@/lib/base/id";
 import type { Core } from "@/lib/core/core";
 import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import { type Balance, readBalance } from "./balance";
+import { callerIn, type ModelCaller } from "./callers";
 import type { Reservation } from "./charges";
 import { describeUsedUp, nameOfLimit, renewalOf } from "./describe";
 import { worstCase } from "./estimate";
 import type { Ledger } from "./ledger";
-import { type Limit, limitsOn } from "./limits";
+import { accountOf, type Limit, limitsOn } from "./limits";
 import type { ModelRequest } from "./model-request";
 import { type Failure, OVER_BUDGET } from "./provider-errors";
 import { openUpstream, type Upstream } from "./providers";
-import { askForRaise, settleRaise } from "./raises";
-import { type ModelCaller, readCaller } from "./runs";
+import { type Asked, askForRaise, type RaiseOutcome, settleRaise } from "./raises";
+import { sharing } from "./sharing";
 import { Wait } from "./wait";
 
 export interface Applicant {
@@ -49,6 +50,10 @@ const WAITING_CALLS_PER_USER = 256;
  */
 export class Admission {
   readonly #waiting = new Map<string, number>();
+  // Calls that wait together wake together, and would all ask the database the same.
+  readonly #shareBalance = sharing<Balance>();
+  readonly #shareAsking = sharing<Asked>();
+  readonly #shareOutcome = sharing<RaiseOutcome>();
 
   constructor(
     private readonly core: Core,
@@ -108,7 +113,7 @@ export class Admission {
         if (refused)
           return this.core.jobs.stopping.aborted ? { status: 503, message: modelAnswers.stopping } : refused;
         // Time has passed, so the caller's standing, the provider and the budgets are all read again.
-        const caller = await readCaller(this.core, agent.session);
+        const caller = await callerIn(this.core, await this.core.live.refresh(), agent.session);
         const upstream = await openUpstream(this.core, applicant.upstream.name, caller.agent);
         applicant.signal.throwIfAborted();
         verdict = await this.#attempt({ ...applicant, caller, upstream });
@@ -126,7 +131,10 @@ export class Admission {
   async #waitForRoom(applicant: Applicant, limits: Limit[], wait: Wait): Promise<Refused | undefined> {
     await this.ledger.flush();
     const balances = await Promise.all(
-      limits.map(async (limit) => ({ limit, ...(await readBalance(this.core, limit)) })),
+      limits.map(async (limit) => ({
+        limit,
+        ...(await this.#shareBalance(accountOf(limit), () => readBalance(this.core, limit))),
+      })),
     );
     const usedUp = balances.filter(({ limit, spent, raised }) => spent >= limit.amount + raised);
     // Nobody is asked to raise one limit while another would block the call anyway.
@@ -149,7 +157,10 @@ export class Admission {
     const refuse = (message: string, ref?: string): Refused => ({ status: OVER_BUDGET, message, limit, ref });
     if (limit.onExceed === "block") return refuse(modelAnswers.blocked(usedUp, renewalOf(limit)));
 
-    const asked = await askForRaise(this.core, limit, balance, applicant.caller.agent, applicant.call.model);
+    const { agent } = applicant.caller;
+    const asked = await this.#shareAsking(`${accountOf(limit)} ${agent.account.name}`, () =>
+      askForRaise(this.core, limit, balance, agent, applicant.call.model),
+    );
     if (asked.state === "unroutable") return refuse(modelAnswers.unroutable(usedUp, asked.cause));
     if (asked.state === "overtaken") return undefined;
     const { ref } = asked;
@@ -157,7 +168,7 @@ export class Admission {
 
     const { config } = await this.core.live.current();
     for (;;) {
-      const outcome = await settleRaise(this.core, ref);
+      const outcome = await this.#shareOutcome(ref, () => settleRaise(this.core, ref));
       if (outcome.state === "granted") return undefined;
       if (outcome.state === "denied")
         return refuse(modelAnswers.denied(usedUp, outcome.by, ref, outcome.reason), ref);

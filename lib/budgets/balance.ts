@@ -52,10 +52,11 @@ const INSERT = `INSERT INTO "ModelReservation" ("${COLUMNS.join('","')}", "seenA
 
 /**
  * Stores the reservation if every limit has anything left after what is spent and reserved. The check and
- * the write are one statement, which is all that a call waits for before it is forwarded.
+ * the write are one statement, which is all that a call waits for before it is forwarded. It does not wait
+ * for the disk: only a power cut can lose the row, and a call that ends is charged with or without it.
  */
 export async function reserveWithin(
-  { db, store }: Core,
+  { store }: Core,
   reservation: Reservation,
   limits: readonly Limit[],
 ): Promise<boolean> {
@@ -63,11 +64,13 @@ export async function reserveWithin(
     const [spent, reserved, raised] = termsOf(limit);
     return ` AND ${spent} + ${reserved} - ${raised} < CAST(? AS BIGINT)`;
   });
-  const stored = await db.$executeRawUnsafe(
+  const stored = await store.writeUnsynced(
     inDialect(store.dialect, `${INSERT} WHERE 1 = 1${conditions.join("")}`),
-    ...COLUMNS.map((column) => reservation[column]),
-    new Date(),
-    ...limits.flatMap((limit) => [...parametersOf(limit), limit.amount]),
+    [
+      ...COLUMNS.map((column) => reservation[column]),
+      new Date(),
+      ...limits.flatMap((limit) => [...parametersOf(limit), limit.amount]),
+    ],
   );
   return stored === 1;
 }

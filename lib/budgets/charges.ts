@@ -1,6 +1,6 @@
 import type { Note } from "@/lib/audit/log";
 import { PERIODS, SCOPES } from "@/lib/documents/kinds/budget";
-import { insertStatements, insertWithin } from "@/lib/store/insert";
+import { insertStatements } from "@/lib/store/insert";
 import type { Dialect, Tx } from "@/lib/store/types";
 import { toDollars } from "./amounts";
 import { type Spender, spanOf, subjectIn } from "./limits";
@@ -29,6 +29,8 @@ export interface Charge extends Reservation {
   basis: (typeof BASES)[number];
 }
 
+export const tokensOf = ({ inputTokens, outputTokens }: Reservation): number => inputTokens + outputTokens;
+
 const CALL_COLUMNS = [
   ...["id", "at", "user", "session", "provider", "model", "basis", "nanos"],
   ...["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"],
@@ -50,8 +52,8 @@ export function inDialect(dialect: Dialect, sql: string): string {
 function spendRows(charges: readonly Charge[]): (string | number)[][] {
   const sums = new Map<string, number[]>();
   for (const charge of charges) {
-    const { nanos, inputTokens, outputTokens } = charge;
-    const added = [nanos ?? 0, inputTokens + outputTokens, 1, nanos === null ? 1 : 0];
+    const { nanos } = charge;
+    const added = [nanos ?? 0, tokensOf(charge), 1, nanos === null ? 1 : 0];
     const owners = SCOPES.map((scope) => [scope, subjectIn(scope, charge)]);
     for (const owner of [...owners, ["model", `${charge.provider}/${charge.model}`]]) {
       for (const period of PERIODS) {
@@ -68,23 +70,30 @@ function spendRows(charges: readonly Charge[]): (string | number)[][] {
   return [...sums].sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, sum]) => [...key.split("\n"), ...sum]);
 }
 
-/** Turns reservations into charges. Only whoever removes a reservation charges for it, so none is charged twice. */
+/** Turns reservations into charges. A call's id is stored once, so none is charged twice. */
 export async function writeCharges(
   dialect: Dialect,
   tx: Tx,
   note: Note,
   offered: readonly Charge[],
 ): Promise<void> {
-  const removal = `DELETE FROM "ModelReservation" WHERE "id" IN (${offered.map(() => "?").join()}) RETURNING "id"`;
-  const rows = await tx.$queryRawUnsafe<{ id: string }[]>(
-    inDialect(dialect, removal),
-    ...offered.map(({ id }) => id),
-  );
-  const removed = new Set(rows.map(({ id }) => id));
-  const charges = offered.filter(({ id }) => removed.delete(id));
+  const values = offered.map((charge) => CALL_COLUMNS.map((column) => charge[column]));
+  const stored = new Set<string>();
+  for (const { sql, parameters } of insertStatements(dialect, {
+    table: "ModelCall",
+    columns: CALL_COLUMNS,
+    values,
+  })) {
+    const rows = await tx.$queryRawUnsafe<{ id: string }[]>(
+      `${sql} ON CONFLICT DO NOTHING RETURNING "id"`,
+      ...parameters,
+    );
+    for (const { id } of rows) stored.add(id);
+  }
+  const charges = offered.filter(({ id }) => stored.delete(id));
+  const removal = `DELETE FROM "ModelReservation" WHERE "id" IN (${offered.map(() => "?").join()})`;
+  await tx.$executeRawUnsafe(inDialect(dialect, removal), ...offered.map(({ id }) => id));
 
-  const values = charges.map((charge) => CALL_COLUMNS.map((column) => charge[column]));
-  await insertWithin(dialect, tx)({ table: "ModelCall", columns: CALL_COLUMNS, values });
   const columns = [...KEY_COLUMNS, ...SUM_COLUMNS];
   const spend = spendRows(charges.filter(({ basis }) => basis !== "failed"));
   for (const { sql, parameters } of insertStatements(dialect, {

@@ -5,10 +5,10 @@ import { ON_EXCEED } from "@/lib/documents/kinds/budget";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Row } from "@/lib/store/types";
 import { toDollars } from "./amounts";
+import { limitOfRun } from "./callers";
 import { BASES } from "./charges";
 import { runLimit } from "./limits";
 import { readStandingAgainst, totalsOf, totalsSchema } from "./reports";
-import { limitOfRun } from "./runs";
 
 const PAGE_SIZE = 25;
 

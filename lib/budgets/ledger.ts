@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import type { Core } from "@/lib/core/core";
 import { reserveWithin } from "./balance";
-import { type Charge, type Reservation, writeCharges } from "./charges";
+import { type Charge, type Reservation, tokensOf, writeCharges } from "./charges";
 import type { Limit } from "./limits";
 
 /** Calls that end this close together share a commit. Until then their reservations stand for them. */
@@ -20,14 +20,18 @@ export class Ledger {
   readonly #admitting = new Mutex();
   readonly #writing = new Mutex();
   #gathering = false;
+  #understated = false;
 
   constructor(private readonly core: Core) {
     core.jobs.every("reservations", RENEW_MS, () => this.upkeep());
   }
 
-  /** After `true`, the reservation is durable, and the caller owes a `charge`. */
+  /** After `true`, every replica sees the reservation, and the caller owes a `charge`. */
   async reserve(reservation: Reservation, limits: readonly Limit[]): Promise<boolean> {
-    const store = (): Promise<boolean> => reserveWithin(this.core, reservation, limits);
+    const store = async (): Promise<boolean> => {
+      if (this.#understated && limits.length > 0) await this.flush();
+      return reserveWithin(this.core, reservation, limits);
+    };
     let stored = false;
     this.#carried.add(reservation.id);
     try {
@@ -38,8 +42,11 @@ export class Ledger {
     }
   }
 
-  charge(charge: Charge): void {
+  charge(charge: Charge, reservation: Reservation): void {
     this.#due.push(charge);
+    // A reservation that fell short cannot stand for its call, so the next call must wait for the charge.
+    this.#understated ||=
+      (charge.nanos ?? 0) > (reservation.nanos ?? 0) || tokensOf(charge) > tokensOf(reservation);
     if (this.#gathering) return;
     this.#gathering = true;
     void this.core.jobs.run("charges", async () => {
@@ -59,6 +66,7 @@ export class Ledger {
         for (const { id } of this.#due.splice(0, batch.length)) this.#carried.delete(id);
         bus.publish("budget");
       }
+      this.#understated = false;
     });
   }
 

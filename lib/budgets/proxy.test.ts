@@ -4,8 +4,9 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { document } from "@/e2e/support/documents";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { ANSWER, answerOf, DEFAULT_COUNTS, eventsOf, frame } from "./testing/answers";
-import { clientsFor, MESSAGES, newSpender } from "./testing/fixture";
+import { clientsFor, MESSAGES } from "./testing/clients";
 import { PROVIDER_KEY, type Provider, publishProviders, startProvider } from "./testing/provider";
+import { newSpender } from "./testing/spender";
 
 let server: TestServer;
 let provider: Provider;

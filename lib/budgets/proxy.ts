@@ -6,6 +6,7 @@ import { MiB } from "@/lib/base/limits";
 import type { Core } from "@/lib/core/core";
 import { guardedAgent } from "@/lib/gateway/upstream/address-guard";
 import { Admission } from "./admission";
+import { identifyModelCaller } from "./callers";
 import { chargeFor } from "./estimate";
 import { forward } from "./forward";
 import { upstreamHeaders } from "./headers";
@@ -15,7 +16,6 @@ import { type Api, OPERATIONS, readModelRequest } from "./model-request";
 import { failureOf, providerError } from "./provider-errors";
 import { openUpstream, upstreamUrl } from "./providers";
 import { watchRaises } from "./raises";
-import { identifyModelCaller } from "./runs";
 
 /** What Anthropic's Messages accepts. */
 const REQUEST_BYTES = 32 * MiB;
@@ -33,7 +33,7 @@ function holdMs({ settings }: Core, { headers }: Request): number {
 }
 
 /** `/llm/<provider>/…`. */
-export function modelProxy(core: Core, _approvals?: unknown): Endpoint {
+export function modelProxy(core: Core): Endpoint {
   const client = guardedAgent();
   const ledger = new Ledger(core);
   const admission = new Admission(core, ledger);
@@ -72,7 +72,7 @@ export function modelProxy(core: Core, _approvals?: unknown): Endpoint {
       headers: upstreamHeaders(current.api, request.headers, credential, current.key),
       call,
       callerGone: signal,
-      onEnd: (ending) => ledger.charge(chargeFor(reservation, call, current.prices, ending)),
+      onEnd: (ending) => ledger.charge(chargeFor(reservation, call, current.prices, ending), reservation),
     });
   }
 

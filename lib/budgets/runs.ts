@@ -1,25 +1,19 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { modelAnswers } from "@/lib/answers/models";
 import { randomSecret, sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import { changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
-import { dollars, ON_EXCEED, type OnExceed } from "@/lib/documents/kinds/budget";
+import { dollars, ON_EXCEED } from "@/lib/documents/kinds/budget";
 import type { ModelProvider } from "@/lib/documents/kinds/model-provider";
-import type { LiveState } from "@/lib/live/live";
 import { DAY_SECONDS } from "@/lib/policy/duration";
-import { authenticateAgent } from "@/lib/sessions/authenticate";
-import { type Agent, readStanding } from "@/lib/sessions/standing";
-import type { Row } from "@/lib/store/types";
+import type { Agent } from "@/lib/sessions/standing";
 import { toNanos } from "./amounts";
-import type { RunLimit } from "./limits";
+import { KEY_PREFIX } from "./callers";
 import type { Api } from "./model-request";
 import { mayUse } from "./providers";
 import { withdrawRaises } from "./raises";
 import { Wait } from "./wait";
 
-const KEY_PREFIX = "cs_run_";
 const LAST_CHARGE_MS = 2000;
 
 /** `straza run` renews its key while it lives, so a key outlasts a killed one by a day at most. */
@@ -121,53 +115,4 @@ export async function endRun(core: Core, { session, account }: Agent): Promise<v
   } finally {
     wait.close();
   }
-}
-
-/** Whoever makes a model call. */
-export interface ModelCaller {
-  agent: Agent;
-  limit?: RunLimit;
-}
-
-export function limitOfRun(run: Row.ModelRun | null): RunLimit | undefined {
-  return run?.limitNanos ? { nanos: Number(run.limitNanos), onExceed: run.onExceed as OnExceed } : undefined;
-}
-
-function refuseUnlessOpen(run: Row.ModelRun | null): asserts run is Row.ModelRun {
-  if (!run || run.endedAt || run.expiresAt <= new Date())
-    throw new Refusal("UNAUTHORIZED", modelAnswers.runEnded);
-}
-
-/** The caller as the database has them now. */
-export async function readCaller({ db }: Core, session: string): Promise<ModelCaller> {
-  const run = await db.modelRun.findUnique({ where: { session } });
-  if (run) refuseUnlessOpen(run);
-  return { agent: await readStanding(db, session), limit: limitOfRun(run) };
-}
-
-/** Long enough that an agent's calls find their caller here. Any change of an identity drops them all. */
-const CACHE_MS = 10 * 60_000;
-const caches = new WeakMap<LiveState["identity"], LRUCache<string, ModelCaller>>();
-
-/** Takes a run's key, a session token or a gateway token. */
-export async function identifyModelCaller(core: Core, credential: string): Promise<ModelCaller> {
-  const { identity } = await core.live.current();
-  const cache = caches.get(identity) ?? new LRUCache({ max: 20_000, ttl: CACHE_MS });
-  caches.set(identity, cache);
-
-  const session = credential.startsWith(KEY_PREFIX)
-    ? undefined
-    : (await authenticateAgent(core, credential)).session;
-  let caller = cache.get(credential);
-  if (!caller) {
-    caller = await readCaller(core, session ?? (await sessionOfKey(core, credential)));
-    cache.set(credential, caller);
-  }
-  return caller;
-}
-
-async function sessionOfKey({ db }: Core, key: string): Promise<string> {
-  const run = await db.modelRun.findUnique({ where: { tokenDigest: sha256(key) } });
-  refuseUnlessOpen(run);
-  return run.session;
 }

@@ -4,7 +4,7 @@ import type { ApiClient } from "@/lib/api/router";
 import { apiClient } from "@/lib/cli/api-client";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
-import { startFlowRunner } from "./runner";
+import { FlowRunner } from "./runner";
 import { journalApp, write } from "./testing/journal";
 
 const APPROVAL = { approval: {} };
@@ -31,8 +31,7 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     });
     alice = await server.addUser({ name: "alice", roles: ["writers"] });
     // As other replicas would, these race for every step.
-    if (dialect === "postgresql")
-      for (const _ of [1, 2]) startFlowRunner(server.core, server.approvals, server.gateway);
+    if (dialect === "postgresql") for (const _ of [1, 2]) new FlowRunner(server.core, server.gateway);
   });
   beforeEach(() => journal.clear());
   afterAll(async () => {

@@ -1,4 +1,4 @@
-import type { Approvals } from "@/lib/approvals/service";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { Gateway } from "@/lib/gateway/gateway";
@@ -9,6 +9,7 @@ import { type Execution, openPlan } from "./plan";
 import { move } from "./transitions";
 
 const SWEEP_MS = 5000;
+const FINISH_MS = 10_000;
 const TIDY_MS = 3_600_000;
 /** A call that no replica has vouched for in this long was lost with its server. */
 const LOST_AFTER_MS = 30_000;
@@ -20,7 +21,7 @@ const LOST = "The server stopped after this call went out, and before its result
  * Takes each execution as far as it can go. All that it knows of one is the row, so any replica can
  * take any step, and none holds anything while a person decides.
  */
-class FlowRunner {
+export class FlowRunner {
   readonly #driving = new Map<string, Promise<void>>();
   readonly #calling = new Set<string>();
   /** Those that changed while they were being driven. */
@@ -46,9 +47,9 @@ class FlowRunner {
     });
   }
 
-  /** Resolves when the steps that are under way have ended. */
-  async idle(): Promise<void> {
-    await Promise.all(this.#driving.values());
+  /** Resolves when the steps that are under way have ended, or have had their time. */
+  async finish(): Promise<void> {
+    await Promise.race([Promise.all(this.#driving.values()), sleep(FINISH_MS, undefined, { ref: false })]);
   }
 
   /** Vouches for this replica's calls, reports lost ones, and takes up whatever a notice did not. */
@@ -115,8 +116,4 @@ class FlowRunner {
       this.#calling.delete(execution.id);
     }
   }
-}
-
-export function startFlowRunner(core: Core, _approvals: Approvals, gateway: Gateway): FlowRunner {
-  return new FlowRunner(core, gateway);
 }

@@ -6,7 +6,7 @@ import { modelProxy } from "@/lib/budgets/proxy";
 import { openCore } from "@/lib/core/core";
 import { publishStarter } from "@/lib/drafts/starter";
 import { draftTools } from "@/lib/drafts/tools";
-import { startFlowRunner } from "@/lib/flows/runner";
+import { FlowRunner } from "@/lib/flows/runner";
 import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
 import { startSignInSweep } from "@/lib/identity/logins";
@@ -35,7 +35,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
   await publishStarter(core);
   const approvals = startApprovals(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
-  startFlowRunner(core, approvals, gateway);
+  const flows = new FlowRunner(core, gateway);
   startTallies(core);
   startSignInSweep(core);
   startDelivery(core);
@@ -46,7 +46,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
     ...services,
     endpoints: {
       mcp: gateway.endpoint,
-      llm: modelProxy(core, approvals),
+      llm: modelProxy(core),
       machine: machineEndpoint(core, approvals),
       ...apiEndpoints(services),
       ready: () => readiness(core),
@@ -55,6 +55,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
     signIn: browserSignIn(core),
     async close() {
       core.jobs.beginStop();
+      await flows.finish();
       await gateway.close();
       await core.close();
       unlock?.();

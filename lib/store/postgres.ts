@@ -1,10 +1,11 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import { type ClientBase, Pool, type PoolClient } from "pg";
+import { sha256 } from "@/lib/base/digest";
 import { PrismaClient } from "./generated/postgresql/client";
 import { insertStatements } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
-import { CLIENT_OPTIONS, type Db, type Insert, type Store } from "./types";
+import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store } from "./types";
 
 const MIGRATION_LOCK = 8420;
 /** A connection to a host that has vanished never fails by itself. */
@@ -39,16 +40,15 @@ export async function migrate(connection: ClientBase, upTo?: string): Promise<vo
   }
 }
 
+/** The driver would write a Date in local time, and Prisma reads the column as UTC. */
+const toPostgres = (value: SqlValue): SqlValue => (value instanceof Date ? value.toISOString() : value);
+
 function bulkInsert(connection: PoolClient): Insert {
   return async (...tables) => {
     const statements = tables.flatMap((rows) => insertStatements("postgresql", rows));
     if (statements.length > 1) await connection.query("BEGIN");
     for (const { sql, parameters } of statements) {
-      // The driver would write a Date in local time, and Prisma reads the column as UTC.
-      await connection.query(
-        sql,
-        parameters.map((value) => (value instanceof Date ? value.toISOString() : value)),
-      );
+      await connection.query(sql, parameters.map(toPostgres));
     }
     if (statements.length > 1) await connection.query("COMMIT");
   };
@@ -84,6 +84,15 @@ export async function openPostgres(url: string): Promise<Store> {
       return new Date(ms);
     },
     withWriter: (work) => withConnection(pool, (connection) => work(bulkInsert(connection))),
+    async writeUnsynced(sql, parameters) {
+      const { rows } = await pool.query<{ count: string }>({
+        name: sha256(sql).slice(0, 32),
+        // The setting lasts to the end of this statement's own transaction.
+        text: `WITH written AS (${sql} RETURNING 1) SELECT count(*), set_config('synchronous_commit', 'off', true) FROM written`,
+        values: parameters.map(toPostgres),
+      });
+      return Number(rows[0]?.count);
+    },
     // Old row versions go with autovacuum, and the write-ahead log with its own retention.
     scrub: async () => {},
     async close() {

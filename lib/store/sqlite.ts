@@ -2,6 +2,7 @@ import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import type { SqlDriverAdapter } from "@prisma/driver-adapter-utils";
 import { Mutex } from "async-mutex";
 import type { Database, Statement } from "better-sqlite3";
+import { LRUCache } from "lru-cache";
 import { PrismaClient } from "./generated/sqlite/client";
 import { insertSql } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
@@ -78,6 +79,21 @@ function bulkInsert(connection: Database): Insert {
   return async (...tables) => insert(tables);
 }
 
+function unsyncedWrite(connection: Database): (sql: string, parameters: readonly SqlValue[]) => number {
+  const prepared = new LRUCache<string, Statement>({
+    max: 100,
+    memoMethod: (sql) => connection.prepare(sql),
+  });
+  return (sql, parameters) => {
+    connection.exec("PRAGMA synchronous = NORMAL");
+    try {
+      return prepared.memo(sql).run(parameters.map(toSqlite)).changes;
+    } finally {
+      connection.exec("PRAGMA synchronous = FULL");
+    }
+  };
+}
+
 export async function openSqlite(file: string): Promise<Store> {
   const factory = new PrismaBetterSqlite3({ url: file }, { timestampFormat: "unixepoch-ms" });
   const adapter = await factory.connect();
@@ -96,11 +112,13 @@ export async function openSqlite(file: string): Promise<Store> {
   });
   await db.$connect();
   const insert = bulkInsert(connection);
+  const writeUnsynced = unsyncedWrite(connection);
   return {
     dialect: "sqlite",
     db,
     now: async () => new Date(),
     withWriter: (work) => turn.runExclusive(() => work(insert)),
+    writeUnsynced: (sql, parameters) => turn.runExclusive(() => writeUnsynced(sql, parameters)),
     scrub: () => turn.runExclusive(() => void connection.pragma("wal_checkpoint(TRUNCATE)")),
     close: () => db.$disconnect(),
   };

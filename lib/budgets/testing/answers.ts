@@ -4,6 +4,8 @@ export interface Counts {
   cacheRead: number;
   cacheWrite: number;
   output: number;
+  /** Makes a Messages stream end by calling this tool. */
+  tool?: { name: string; input: object };
 }
 
 interface Call {
@@ -72,6 +74,22 @@ export function answerOf(call: Call, counts: Counts) {
   );
 }
 
+function toolUse({ name, input }: { name: string; input: object }) {
+  return [
+    {
+      type: "content_block_start",
+      index: 1,
+      content_block: { type: "tool_use", id: "toolu_1", name, input: {} },
+    },
+    {
+      type: "content_block_delta",
+      index: 1,
+      delta: { type: "input_json_delta", partial_json: JSON.stringify(input) },
+    },
+    { type: "content_block_stop", index: 1 },
+  ];
+}
+
 export function eventsOf(call: Call, counts: Counts): (object | "[DONE]")[] {
   if (apiOf(call) === "messages") {
     const opening = { ...message(call, { ...counts, output: 1 }), content: [], stop_reason: null };
@@ -84,9 +102,10 @@ export function eventsOf(call: Call, counts: Counts): (object | "[DONE]")[] {
         delta: { type: "text_delta", text },
       })),
       { type: "content_block_stop", index: 0 },
+      ...(counts.tool ? toolUse(counts.tool) : []),
       {
         type: "message_delta",
-        delta: { stop_reason: "end_turn" },
+        delta: { stop_reason: counts.tool ? "tool_use" : "end_turn" },
         usage: { input_tokens: null, output_tokens: counts.output },
       },
       { type: "message_stop" },

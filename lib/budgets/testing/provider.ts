@@ -68,3 +68,11 @@ export async function publishProviders(admin: ApiClient, url: string) {
   });
   for (const name of ["claude-key", "gpt-key"]) await admin.secrets.set({ name, value: PROVIDER_KEY });
 }
+
+/** What the model `flat` reports to cost that many dollars. */
+export const costing = (usd: number): Counts => ({
+  fresh: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  output: usd * 1000,
+});

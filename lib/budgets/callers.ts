@@ -1,0 +1,69 @@
+import { LRUCache } from "lru-cache";
+import { modelAnswers } from "@/lib/answers/models";
+import { sha256 } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Core } from "@/lib/core/core";
+import type { OnExceed } from "@/lib/documents/kinds/budget";
+import type { LiveState } from "@/lib/live/live";
+import { authenticateAgent } from "@/lib/sessions/authenticate";
+import { type Agent, readStanding } from "@/lib/sessions/standing";
+import type { Row } from "@/lib/store/types";
+import type { RunLimit } from "./limits";
+
+export const KEY_PREFIX = "cs_run_";
+
+/** Whoever makes a model call. */
+export interface ModelCaller {
+  agent: Agent;
+  limit?: RunLimit;
+}
+
+export function limitOfRun(run: Row.ModelRun | null): RunLimit | undefined {
+  return run?.limitNanos ? { nanos: Number(run.limitNanos), onExceed: run.onExceed as OnExceed } : undefined;
+}
+
+function refuseUnlessOpen(run: Row.ModelRun | null): asserts run is Row.ModelRun {
+  if (!run || run.endedAt || run.expiresAt <= new Date())
+    throw new Refusal("UNAUTHORIZED", modelAnswers.runEnded);
+}
+
+/** Long enough that an agent's calls find their caller here. Any change of an identity drops them all. */
+const CACHE_MS = 10 * 60_000;
+const caches = new WeakMap<LiveState["identity"], LRUCache<string, Promise<ModelCaller>>>();
+
+function cached(
+  { identity }: LiveState,
+  key: string,
+  read: () => Promise<ModelCaller>,
+): Promise<ModelCaller> {
+  const cache = caches.get(identity) ?? new LRUCache({ max: 20_000, ttl: CACHE_MS });
+  caches.set(identity, cache);
+  let caller = cache.get(key);
+  if (!caller) {
+    caller = read();
+    cache.set(key, caller);
+    caller.catch(() => cache.delete(key));
+  }
+  return caller;
+}
+
+/** The caller in a session, as of that state. */
+export function callerIn({ db }: Core, state: LiveState, session: string): Promise<ModelCaller> {
+  return cached(state, session, async () => {
+    const run = await db.modelRun.findUnique({ where: { session } });
+    if (run) refuseUnlessOpen(run);
+    return { agent: await readStanding(db, session), limit: limitOfRun(run) };
+  });
+}
+
+/** Takes a run's key, a session token or a gateway token. */
+export async function identifyModelCaller(core: Core, credential: string): Promise<ModelCaller> {
+  const state = await core.live.current();
+  if (!credential.startsWith(KEY_PREFIX))
+    return callerIn(core, state, (await authenticateAgent(core, credential)).session);
+  return cached(state, credential, async () => {
+    const run = await core.db.modelRun.findUnique({ where: { tokenDigest: sha256(credential) } });
+    refuseUnlessOpen(run);
+    return callerIn(core, state, run.session);
+  });
+}
