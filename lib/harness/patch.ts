@@ -3,12 +3,12 @@ import type { Action } from "./harness";
 
 /** Codex trims a line, by Unicode's idea of white space, before it looks for a header. */
 const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s;
-const SPACE = /\p{White_Space}/u;
 
 function trim(line: string): string {
+  const space = /\p{White_Space}/u;
   let [start, end] = [0, line.length];
-  while (start < end && SPACE.test(line.charAt(start))) start++;
-  while (end > start && SPACE.test(line.charAt(end - 1))) end--;
+  while (start < end && space.test(line.charAt(start))) start++;
+  while (end > start && space.test(line.charAt(end - 1))) end--;
   return line.slice(start, end);
 }
 

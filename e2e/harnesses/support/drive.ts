@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HarnessName } from "@/lib/harness/harness";
+import { runsSuite } from "../../support/suites";
 import { MODEL_APIS, type ModelCall } from "./model-apis";
 import { runSealed, type Sandbox } from "./sandbox";
 import { type Script, scriptedModel } from "./scripted-model";
 
-export const HARNESSES_WANTED = process.env.TEST_SUITES?.split(",").includes("harnesses") ?? false;
+export const HARNESSES_WANTED = runsSuite("harnesses");
 
 export const PROMPT = "Follow the script.";
 const DUMMY_KEY = "not-a-key";
@@ -47,7 +48,11 @@ export const PROGRAMS: Record<HarnessName, Program> = {
       ],
       env: { MODEL_KEY: DUMMY_KEY },
     }),
-    unprompted: ["--sandbox", "danger-full-access"],
+    unprompted: [
+      "--sandbox",
+      "danger-full-access",
+      ...codexSettings('mcp_servers.straza.default_tools_approval_mode="approve"'),
+    ],
     shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
     mcp: (server, name, input) => ({ namespace: `mcp__${server}`, name, input }),
   },

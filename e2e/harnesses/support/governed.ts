@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { vi } from "vitest";
 import type { HarnessName } from "@/lib/harness/harness";
 import { STRAZA, scratchHome, succeed } from "../../support/commands";
 import type { Server } from "../../support/server";
@@ -21,6 +22,7 @@ export function sealedHome(server: Server, harness: HarnessName) {
     install: (...options: string[]) => succeed(straza("install", harness, ...options)),
     drive: (script: Script, options: Partial<Parameters<typeof drive>[1]> = {}) =>
       drive(harness, { ...sandbox, ...options }, script),
+    list: () => readdirSync(join(home, "project")),
     /** The text of a file in the project, if there is one. */
     read(name: string) {
       const path = join(home, "project", name);
@@ -31,3 +33,5 @@ export function sealedHome(server: Server, harness: HarnessName) {
 
 export const refIn = (answer: string) =>
   /\(ref ([\w-]{36})\)/.exec(answer)?.[1] ?? `no reference in: ${answer}`;
+
+export const until = (holds: () => Promise<unknown>) => vi.waitUntil(holds, { timeout: 30_000 });

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { isRefusable } from "../payload";
 import { SettingsFile } from "./file";
-import { plainJson } from "./json-syntax";
+import { jsonWithComments, plainJson } from "./json-syntax";
 import type { HarnessSettings, Scope } from "./settings";
 
 const SYSTEM = { linux: "/etc/claude-code", darwin: "/Library/Application Support/ClaudeCode" };
@@ -20,9 +20,13 @@ function pathsOf(scope: Scope): [hooks: string, servers: string] {
   return [join(system, "managed-settings.json"), join(system, "managed-mcp.json")];
 }
 
+const obstaclesIn = (file: SettingsFile): string[] =>
+  file.get("disableAllHooks") ? [`${file.path} sets disableAllHooks. Remove that key.`] : [];
+
 export const claudeCodeSettings: HarnessSettings = {
   title: "Claude Code",
   directory,
+  hooksPath: (scope) => pathsOf(scope)[0],
   open(scope) {
     const [hooksPath, serversPath] = pathsOf(scope);
     const hooks = new SettingsFile(hooksPath, plainJson);
@@ -31,8 +35,7 @@ export const claudeCodeSettings: HarnessSettings = {
       hooks,
       servers: { file: servers, at: ["mcpServers"] },
       files: [servers, hooks],
-      obstacles: () =>
-        hooks.get("disableAllHooks") ? [`${hooks.path} sets disableAllHooks. Remove that key.`] : [],
+      obstacles: () => obstaclesIn(hooks),
     };
   },
   // Without `onFailure`, a hook that is missing, killed or late lets the tool run.
@@ -43,4 +46,15 @@ export const claudeCodeSettings: HarnessSettings = {
       { file: user.servers.file, at: ["projects", project, "mcpServers"] },
       { file: new SettingsFile(join(project, ".mcp.json"), plainJson), at: ["mcpServers"] },
     ]),
+  overrides(scope, _installed, cwd) {
+    const paths = scope.managed
+      ? []
+      : ["settings.json", "settings.local.json"].map((name) => join(cwd, ".claude", name));
+    return paths.flatMap((path) => obstaclesIn(new SettingsFile(path, jsonWithComments)));
+  },
+  addOnServers({ hooks, servers }) {
+    const plugins = Object.entries(hooks.table("enabledPlugins")).filter(([, enabled]) => enabled);
+    const connectors = [servers.file.get("claudeAiMcpEverConnected") ?? []].flat().map(String);
+    return [...plugins.map(([id]) => `plugin:${id.replace(/@.*/, "")}:*`), ...connectors];
+  },
 };

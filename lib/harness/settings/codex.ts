@@ -6,7 +6,7 @@ import { keepingTrust, untrustedHooks } from "./codex-trust";
 import { SettingsFile } from "./file";
 import { allHooks, isOurs } from "./hooks";
 import { plainJson } from "./json-syntax";
-import type { HarnessSettings, OpenSettings, ServerTable } from "./settings";
+import type { HarnessSettings, OpenSettings, Scope, ServerTable } from "./settings";
 import { toml } from "./toml-syntax";
 
 /** Codex lowers a longer timeout to this, and warns. */
@@ -20,6 +20,8 @@ function directory(): string {
   return CODEX_HOME ? localDisk.realPath(resolve(CODEX_HOME)) : join(homedir(), ".codex");
 }
 
+const placeOf = (scope: Scope): string => (scope.managed ? join(scope.root, "/etc/codex") : directory());
+
 const serversIn = (place: string): ServerTable => ({
   file: new SettingsFile(join(place, "config.toml"), toml),
   at: ["mcp_servers"],
@@ -32,9 +34,9 @@ function hooksIn(place: string): SettingsFile {
   return hooks;
 }
 
-function openUser(): OpenSettings {
-  const hooks = hooksIn(directory());
-  const servers = serversIn(directory());
+function openUser(place: string): OpenSettings {
+  const hooks = hooksIn(place);
+  const servers = serversIn(place);
   const config = servers.file;
   return {
     hooks,
@@ -81,7 +83,8 @@ function openSystem(place: string): OpenSettings {
 export const codexSettings: HarnessSettings = {
   title: "Codex",
   directory,
-  open: (scope) => (scope.managed ? openSystem(join(scope.root, "/etc/codex")) : openUser()),
+  hooksPath: (scope) => join(placeOf(scope), "hooks.json"),
+  open: (scope) => (scope.managed ? openSystem : openUser)(placeOf(scope)),
   handler: (moment, timeout) =>
     claudeCodeSettings.handler(moment, moment === "session.end" ? SESSION_END_SECONDS : timeout),
   gateway: (timeoutSeconds, forwarded) => ({
@@ -90,4 +93,5 @@ export const codexSettings: HarnessSettings = {
     tool_timeout_sec: timeoutSeconds,
   }),
   projectServers: (directories) => directories.map((project) => serversIn(join(project, ".codex"))),
+  addOnServers: () => [],
 };

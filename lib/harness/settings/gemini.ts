@@ -1,32 +1,37 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { localDisk } from "@/lib/policy/local-disk";
 import { SettingsFile } from "./file";
 import { allHooks, isOurs } from "./hooks";
 import { jsonWithComments } from "./json-syntax";
-import type { HarnessSettings, ServerTable } from "./settings";
+import type { HarnessSettings, Scope, ServerTable } from "./settings";
 
 const SYSTEM = { linux: "/etc/gemini-cli", darwin: "/Library/Application Support/GeminiCli" };
 
 const directory = (): string => resolve(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
+
+const placeOf = (scope: Scope): string =>
+  scope.managed ? join(scope.root, SYSTEM[scope.platform]) : directory();
 
 const serversIn = (place: string): ServerTable => ({
   file: new SettingsFile(join(place, "settings.json"), jsonWithComments),
   at: ["mcpServers"],
 });
 
-function obstaclesIn(file: SettingsFile): string[] {
+function obstaclesIn(file: SettingsFile, hooks = file): string[] {
   if (file.get("hooksConfig", "enabled") === false)
     return [`${file.path} sets hooksConfig.enabled to false. Remove that key.`];
   const disabled = [file.get("hooksConfig", "disabled")].flat();
-  const isDisabled = allHooks(file).some((hook) => isOurs(hook) && disabled.includes(hook.handler.command));
+  const isDisabled = allHooks(hooks).some((hook) => isOurs(hook) && disabled.includes(hook.handler.command));
   return isDisabled ? [`${file.path} lists the hook in hooksConfig.disabled. Remove it there.`] : [];
 }
 
 export const geminiSettings: HarnessSettings = {
   title: "Gemini CLI",
   directory,
+  hooksPath: (scope) => join(placeOf(scope), "settings.json"),
   open(scope) {
-    const servers = serversIn(scope.managed ? join(scope.root, SYSTEM[scope.platform]) : directory());
+    const servers = serversIn(placeOf(scope));
     const { file } = servers;
     return { hooks: file, servers, files: [file], obstacles: () => obstaclesIn(file) };
   },
@@ -38,4 +43,17 @@ export const geminiSettings: HarnessSettings = {
   }),
   projectServers: (directories) =>
     directories.slice(0, 1).map((project) => serversIn(join(project, ".gemini"))),
+  overrides: (_scope, { hooks }, cwd) =>
+    [directory(), join(cwd, ".gemini")]
+      .map((place) => serversIn(place).file)
+      .flatMap((file) => (file.path === hooks.path ? [] : obstaclesIn(file, hooks))),
+  addOnServers() {
+    const extensions = join(directory(), "extensions");
+    const manifests = localDisk
+      .list(extensions)
+      .map((name) => join(extensions, name, "gemini-extension.json"));
+    return manifests.flatMap((path) =>
+      Object.keys(new SettingsFile(path, jsonWithComments).table("mcpServers")),
+    );
+  },
 };

@@ -29,6 +29,7 @@ export interface HarnessSettings {
   title: string;
   /** The directory whose presence shows that the person uses the harness. */
   directory(): string;
+  hooksPath(scope: Scope): string;
   open(scope: Scope): OpenSettings;
   /** A handler's fields beside its command. */
   handler(moment: Moment, timeoutSeconds: number): JsonObject;
@@ -36,4 +37,8 @@ export interface HarnessSettings {
   gateway(timeoutSeconds: number, forwarded: string[]): JsonObject;
   /** The MCP servers that a project adds or replaces, for a session in these directories. */
   projectServers(directories: string[], user: OpenSettings): ServerTable[];
+  /** What turns the hooks of a scope off from another file, for a session in that directory, with its fix. */
+  overrides?(scope: Scope, installed: OpenSettings, cwd: string): string[];
+  /** The names, or patterns for them, of the MCP servers that come with plugins, extensions or an account. */
+  addOnServers(user: OpenSettings): string[];
 }

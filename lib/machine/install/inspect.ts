@@ -2,8 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { HarnessName } from "@/lib/harness/harness";
 import { SETTINGS } from "@/lib/harness/settings";
-import { hasHook } from "@/lib/harness/settings/hooks";
-import type { OpenSettings, ServerTable } from "@/lib/harness/settings/settings";
+import { allHooks, hasHook, isOurs } from "@/lib/harness/settings/hooks";
+import type { OpenSettings, Scope } from "@/lib/harness/settings/settings";
 import { valueAt } from "@/lib/harness/settings/syntax";
 import { localDisk } from "@/lib/policy/local-disk";
 import type { Attestation } from "@/lib/policy/types";
@@ -80,8 +80,11 @@ export function isOurGateway(harness: HarnessName, entry: unknown): boolean {
 /** In a tool's name, a server called `straza_` or `straza--x` reads as the gateway too. */
 const READS_AS_GATEWAY = new RegExp(`^${GATEWAY_SERVER}([\\W_]?$|[\\W_]{2})`, "i");
 
-/** Every entry that could answer to the gateway's name must be ours, whichever of them the harness prefers. */
-export function gatewayIsOurs(harness: HarnessName, cwd: string): boolean {
+/** Each entry that could answer to the gateway's name, for a session in that directory. */
+export function gatewayEntries(
+  harness: HarnessName,
+  cwd: string,
+): { name: string; path: string; isOurs: boolean }[] {
   const settings = SETTINGS[harness];
   const user = settings.open(USER);
   const directories = [...new Set([...lineage(cwd), ...lineage(localDisk.realPath(cwd))])];
@@ -90,10 +93,17 @@ export function gatewayIsOurs(harness: HarnessName, cwd: string): boolean {
     user.servers,
     ...settings.projectServers(directories, user),
   ];
-  const entries = tables
-    .flatMap(({ file, at }: ServerTable) => Object.entries(file.table(...at)))
-    .filter(([name]) => READS_AS_GATEWAY.test(name));
-  return entries.length > 0 && entries.every(([, entry]) => isOurGateway(harness, entry));
+  return tables.flatMap(({ file, at }) =>
+    Object.entries(file.table(...at))
+      .filter(([name]) => READS_AS_GATEWAY.test(name))
+      .map(([name, entry]) => ({ name, path: file.path, isOurs: isOurGateway(harness, entry) })),
+  );
+}
+
+/** All of them must be ours, whichever the harness prefers. */
+function gatewayIsOurs(harness: HarnessName, cwd: string): boolean {
+  const entries = gatewayEntries(harness, cwd);
+  return entries.length > 0 && entries.every(({ isOurs }) => isOurs);
 }
 
 function holds(check: () => boolean): boolean {
@@ -105,7 +115,17 @@ function holds(check: () => boolean): boolean {
   }
 }
 
-/** Runs when a session starts. */
+/** What the harness's settings vouch for, before any hook has run. */
+export function installedAttestation(harness: HarnessName): Attestation {
+  if (holds(() => !whyNotManaged(harness))) return "managed";
+  const runsHooks = (scope: Scope): boolean => {
+    const settings = SETTINGS[harness].open(scope);
+    return allHooks(settings.hooks).some(isOurs) && settings.obstacles().length === 0;
+  };
+  return [USER, systemScope()].some((scope) => holds(() => runsHooks(scope))) ? "advisory" : "none";
+}
+
+/** Runs in the hook when a session starts, which is advisory at the least. */
 export async function inspectInstall(harness: HarnessName, cwd: string): Promise<Inspection> {
   return {
     attestation: holds(() => !whyNotManaged(harness)) ? "managed" : "advisory",

@@ -47,7 +47,10 @@ export function launcherPath({ harness, scope }: Target): string {
 
 export function wantedLauncher({ harness, scope }: Target): string {
   const launcher = { harness: HARNESSES[harness], node: process.execPath, bin: strazaBin() };
-  return launcherScript(scope.managed ? launcher : { ...launcher, stateDirectory: stateDirectory() });
+  if (scope.managed) return launcherScript(launcher);
+  const system = { harness, scope: systemScope() };
+  const managed = { launcher: launcherPath(system), settings: SETTINGS[harness].hooksPath(system.scope) };
+  return launcherScript({ ...launcher, managed, stateDirectory: stateDirectory() });
 }
 
 function groupFor(target: Target, moment: Moment): HookGroup {
