@@ -49,10 +49,11 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
+const tokenFor = async ({ user, kind, limited }) =>
+  user && (await mintToken(server.core.db, SYSTEM, { user, kind, limited })).secret;
+
 /** Input that fits no schema gets as far as validation only if the guard before it lets the caller in. */
-async function outcomeOf({ path }, { user, kind, limited }) {
-  // A token for each call, since some operations end or limit the one that they are called with.
-  const token = user && (await mintToken(server.core.db, SYSTEM, { user, kind, limited })).secret;
+async function outcomeOf({ path }, token) {
   const call = path.reduce((client, key) => client[key], apiClient(server.url, token));
   const done = new AbortController();
   try {
@@ -105,9 +106,12 @@ test.each(Object.entries(CALLERS))(
   async (_, caller) => {
     const expected = {};
     const actual = {};
+    const shared = await tokenFor(caller);
     for (const operation of operations) {
       expected[operation.name] = isEntitled(caller, operation) ? "let in" : "refused";
-      actual[operation.name] = await outcomeOf(operation, caller);
+      // Some of these end or limit the token that they are called with.
+      const token = operation.name.startsWith("auth.") ? await tokenFor(caller) : shared;
+      actual[operation.name] = await outcomeOf(operation, token);
     }
     expect(actual).toEqual(expected);
   },
