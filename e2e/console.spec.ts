@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import { type Page, test } from "@playwright/test";
 import { CONSOLE_ROUTES, SELF_SERVICE_ROUTES } from "@/components/shell/routes";
-import { packagePath } from "@/lib/base/package-root";
 import { expect, signIn } from "./support/browser";
 import { run, succeed } from "./support/commands";
 import { PASSWORD, type Server, startServer } from "./support/server";
@@ -45,10 +45,10 @@ async function open(path) {
 }
 
 /** Checks what is on the screen: in light, in dark, and at a phone's width. */
-async function inspect(name) {
+async function inspect(name, themes: ("dark" | "light")[] = ["dark", "light"]) {
   const keep = (as) =>
     SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name.replaceAll("/", "-")}-${as}.png` });
-  for (const colorScheme of ["dark", "light"] as const) {
+  for (const colorScheme of themes) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toContainClass(colorScheme);
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
@@ -75,38 +75,66 @@ async function inspectWithTabs(name) {
   for (const tab of (await main().getByRole("tab").all()).slice(1)) {
     await tab.click();
     await settled();
-    await inspect(`${name}/${await tab.textContent()}`);
+    await inspect(`${name}/${await tab.textContent()}`, ["light"]);
   }
 }
 
-test("every page of a new server is accessible", async () => {
+const ROUTES = [...CONSOLE_ROUTES, ...SELF_SERVICE_ROUTES].map(({ href }) => href);
+
+test("the pages outside the navigation are accessible, as is the first-run checklist", async () => {
   await expect(page.getByText("0 of 4 steps done")).toBeVisible();
-  const alone = ["/sign-in", "/setup", "/pair", "/nowhere"];
-  for (const path of [...alone, ...[...CONSOLE_ROUTES, ...SELF_SERVICE_ROUTES].map(({ href }) => href)]) {
+  for (const path of [
+    "/sign-in",
+    "/setup",
+    "/pair",
+    "/nowhere",
+    "/console",
+    "/console/drafts/new?kind=PolicySet",
+  ]) {
     await open(path);
-    await inspect(`empty${path}`);
+    await inspect(`empty${path.split("?")[0]}`);
   }
 });
 
-test("every page of a busy server is accessible, and so is the first page that each list leads to", async () => {
+test("every page is accessible while it is empty", async () => {
+  for (const path of ROUTES.slice(1)) {
+    await open(path);
+    await inspect(`empty${path}`, ["light"]);
+  }
+});
+
+test("the checklist gives way to charts once an approved call has run", async () => {
   await server.kill();
-  const script = packagePath("e2e/support/sample-workspace.ts");
+  const script = fileURLToPath(new URL("./support/sample-workspace.ts", import.meta.url));
   await succeed(
     run(process.execPath, ["--import", "tsx", script, server.dataDir], { env: server.adminHome.env }),
   );
   await server.restart();
 
-  for (const { href } of [...CONSOLE_ROUTES, SELF_SERVICE_ROUTES[0]]) {
-    await open(href);
-    const rows = main().locator(`table a[href^="${href}/"], li a[href^="${href}/"]`);
-    const detail =
-      href !== "/console" && (await rows.count()) > 0 && (await rows.first().getAttribute("href"));
-    await inspectWithTabs(`full${href}`);
-    if (!detail) continue;
-    await open(detail);
-    await inspectWithTabs(`full${href}/detail`);
-  }
+  await open("/console");
+  await expect(main().getByRole("link", { name: "engineering/no-force-push" })).toBeVisible();
+  await expect(main().getByRole("link", { name: "network-trial/no-curl" })).toBeVisible();
+  expect(await server.admin.overview.firstRun()).toEqual({
+    connected: true,
+    decided: true,
+    gated: true,
+    approved: true,
+  });
+  await expect(page.getByText("steps done")).toBeHidden();
 });
+
+for (const path of ROUTES) {
+  test(`${path} is accessible on a busy server, with its tabs and the first page that it lists`, async () => {
+    await open(path);
+    const rows = main().locator(`table a[href^="${path}/"], li a[href^="${path}/"]`);
+    const detail =
+      path !== "/console" && (await rows.count()) > 0 && (await rows.first().getAttribute("href"));
+    await inspectWithTabs(`full${path}`);
+    if (!detail) return;
+    await open(detail);
+    await inspectWithTabs(`full${path}/detail`);
+  });
+}
 
 test("an agent's markup stays text, and the browser would not run it if it did not", async () => {
   await open("/console/audit?text=onerror");

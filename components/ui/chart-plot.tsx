@@ -3,7 +3,7 @@ import { Area, Bar, CartesianGrid, ComposedChart, ReferenceLine, Tooltip, XAxis,
 import { formatCompact, type Moment } from "./format";
 import type { Tone } from "./tone";
 
-export interface Series {
+interface Series {
   /** The field of each point that holds this series' number. */
   key: string;
   label: string;

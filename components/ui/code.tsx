@@ -7,7 +7,7 @@ import { IconButton } from "./button";
 import { cn } from "./cn";
 import { VisibleText } from "./visible-text";
 
-export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
+function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
   const [copied, setCopied] = useState(false);
 
   async function copy(): Promise<void> {

@@ -15,8 +15,9 @@ import { readStanding } from "@/lib/sessions/standing";
 import { storeTurn } from "@/lib/sessions/transcript";
 import { loadSettings } from "@/lib/settings/load";
 import { document } from "./documents";
-import { MARKUP } from "./markup";
 
+/** What an agent might write to make a page load an image, or to reverse what a person reads. */
+const MARKUP = "<img src=x onerror=alert(1)>\u202egnp.exe";
 const MINUTE = 60_000;
 const dataDir = process.argv[2];
 const { runtime, url, stop } = await serve(
@@ -79,6 +80,7 @@ await admin.drafts.create({
 });
 
 await admin.users.change({ name: "admin", grant: ["release-approvers"] });
+await admin.flows.start({ name: "release" });
 await admin.users.create({ name: "noor", consoleRole: "viewer", email: "noor@example.com" });
 await admin.tokens.create({ user: "noor", kind: "api", label: "Weekly report" });
 

@@ -27,5 +27,3 @@ export function toPage<Item>(rows: Item[], limit: number, cursorOf: (last: Item)
   const last = items.at(-1);
   return { items, nextCursor: last !== undefined && rows.length > limit ? cursorOf(last) : null };
 }
-
-export { allPages, eachPage } from "./each-page";
