@@ -4,13 +4,13 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { HealthBadge } from "@/components/servers/health-badge";
 import { Badge } from "@/components/ui/badge";
 import { TextLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/states";
 import type { AppSummary } from "@/lib/gateway/report";
-import { HealthBadge } from "./health-badge";
 
 const SHOWN = 5;
 

@@ -21,7 +21,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { RelativeTime } from "@/components/ui/time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AppDetail } from "@/lib/gateway/report";
-import { Health } from "./health";
+import { HealthBadge } from "./health-badge";
 import { HeldTools } from "./held-tools";
 import { Logs } from "./logs";
 import { Tools } from "./tools";
@@ -118,7 +118,7 @@ export function ServerDetail({ name }: { name: string }): ReactNode {
     <Page
       title={name}
       back={{ href: "/console/servers", label: "MCP servers" }}
-      status={app.data && <Health health={app.data.health} />}
+      status={app.data && <HealthBadge health={app.data.health} />}
       description={app.data?.description}
       actions={app.data && isAdmin && <Actions name={name} />}
     >

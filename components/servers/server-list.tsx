@@ -17,11 +17,11 @@ import { EmptyState, QueryState } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AppSummary } from "@/lib/gateway/report";
-import { Health } from "./health";
+import { HealthBadge } from "./health-badge";
 
 const COLUMNS: Column<AppSummary>[] = [
   { header: "Name", cell: (app) => app.name },
-  { header: "Health", cell: (app) => <Health health={app.health} />, phone: "bare" },
+  { header: "Health", cell: (app) => <HealthBadge health={app.health} />, phone: "bare" },
   {
     header: "Command or URL",
     cell: (app) => (
