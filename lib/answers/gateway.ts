@@ -43,3 +43,9 @@ export const gatewayUnreachable = (server: string, cause: string): string =>
 
 export const gatewayBrokeOff = (): string =>
   "Straza: the connection to the gateway broke before it answered. The call may have run, so it was not sent again. Check its effect before you retry.";
+
+export const serverInstructions = (server: string, instructions: string): string =>
+  `The MCP server "${server}", whose tools are named ${server}__<tool> here, says:\n${instructions}`;
+
+export const lookAlikeArgument = (key: string, declared: string): string =>
+  `Straza: the argument "${key}" differs from "${declared}" only in letter case, so the server might take one for the other. The call did not run. Send "${declared}" alone.`;

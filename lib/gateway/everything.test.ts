@@ -226,3 +226,12 @@ test("an update reaches the client that subscribed to the resource, and no other
   await clients[1].callTool({ name: "toggle-subscriber-updates" });
   expect(new Set(heard).size).toBe(1);
 });
+
+test("a task can be followed by the user who started it, and by no other", async () => {
+  const post = async (agent: typeof server.alice, method: string, params: object) =>
+    (await agent.post({ id: 1, method, params }, {}, "/mcp/stdio")).answer;
+  const call = { name: "simulate-research-query", arguments: { topic: "owls" }, task: { ttl: 60_000 } };
+  const { taskId } = (await post(server.alice, "tools/call", call)).result.task;
+  expect((await post(server.alice, "tasks/get", { taskId })).result).toMatchObject({ taskId });
+  expect((await post(server.bob, "tasks/get", { taskId })).error.message).toMatch(/not found/i);
+});

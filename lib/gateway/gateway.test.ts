@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { textOf } from "@/e2e/support/mcp";
+import { countingApp, textOf } from "@/e2e/support/mcp";
 import { readStanding } from "@/lib/sessions/standing";
 import { type GatewayServer, STATELESS_CLIENT, startGatewayServer, toolNames } from "./testing/gateway";
 
@@ -150,6 +150,31 @@ describe("a call", () => {
     await server.admin.approvals.decide({ ref, verdict: "approve" });
     expect((await last())?.effect).not.toBe("allow");
     expect(app.calls("count")).toHaveLength(1);
+  });
+
+  test("is refused when a server might read an argument in another letter case for the decided one", async () => {
+    const lenient = countingApp(server.folder, "lenient");
+    lenient.offer([
+      { name: "pay", inputSchema: { type: "object", properties: { amount: { type: "number" } } } },
+    ]);
+    await server.publish("lenient", lenient.spec);
+    const { result } = await server.alice.call("lenient__pay", { amount: 1, Amount: 9999 });
+    expect(textOf(result)).toContain('"Amount" differs from "amount" only in letter case');
+    await server.alice.call("lenient__pay", { amount: 1, other: 2 });
+    expect(lenient.calls()).toEqual([{ name: "pay", arguments: { amount: 1, other: 2 } }]);
+  });
+
+  test("does not run on a server that was re-pointed while it was held", async () => {
+    const moved = await server.counting("moved");
+    await server.rules("moved", [
+      { id: "held", effect: "allow", mode: "approve", approve: { approvers: ["role:admin"] } },
+    ]);
+    const calling = server.alice.call("moved__count");
+    const ref = await pendingRef();
+    await server.counting("moved", { env: { DATABASE: "production" } });
+    await server.admin.approvals.decide({ ref, verdict: "approve" });
+    expect(textOf((await calling).result)).toContain("changed while the call was held");
+    expect(moved.calls()).toEqual([]);
   });
 
   test("past the rate limit gets the specified answer, for that user alone", async () => {

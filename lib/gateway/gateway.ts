@@ -7,6 +7,7 @@ import { callAsUser, type UserCall, type UserCallResult } from "./calls/as-user"
 import { RateLimiter } from "./calls/rate-limit";
 import { acceptOffered, checkUnreached, RESTART, retireApp } from "./catalog/review";
 import { Catalogs } from "./catalog/store";
+import { orAfter } from "./or-after";
 import type { Parts } from "./parts";
 import { Changes } from "./serve/changes";
 import { Clients } from "./serve/clients";
@@ -15,6 +16,9 @@ import { guardedAgent } from "./upstream/address-guard";
 import { Monitor } from "./upstream/monitor";
 import { Pool } from "./upstream/pool";
 import type { UpstreamParts } from "./upstream/upstream";
+
+/** Publishing goes on without a server that takes longer than this to list its tools. */
+const PUBLISH_WAIT_MS = 25_000;
 
 export interface Gateway {
   /** `/mcp` and `/mcp/<app>`. */
@@ -89,10 +93,15 @@ export function startGateway(core: Core, approvals: Approvals, builtIns: readonl
     }
   }
 
+  async function acceptInTime(app: string): Promise<string[]> {
+    const late = `App/${app} is slow to start. Its tools go live once it has. Follow it with: strazactl apps show ${app}`;
+    return (await orAfter(PUBLISH_WAIT_MS, accept(app))) ?? [late];
+  }
+
   return {
     endpoint: mcpEndpoint(parts),
     parts,
-    acceptPublished: async (apps) => (await Promise.all(apps.map(accept))).flat(),
+    acceptPublished: async (apps) => (await Promise.all(apps.map(acceptInTime))).flat(),
     callTool: (call) => callAsUser(parts, call),
     async close() {
       await pool.close();

@@ -64,6 +64,15 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect(textOf((await server.alice.call("cold__xa")).result)).toBe("xa");
   });
 
+  test("a tool that was missing for a while needs no review when it is back", async () => {
+    const app = await published("patchy", [{ name: "xa" }]);
+    app.offer([]);
+    expect(await server.admin.apps.check({ name: "patchy" })).toMatchObject({ toolCount: 13 });
+    app.offer([{ name: "xa" }]);
+    expect(textOf((await server.alice.call("patchy__xa")).result)).toBe("xa");
+    expect(await toolNames(await server.bob.connect("/mcp/patchy"))).toContain("xa");
+  });
+
   test("a server that was down when it was published has its tools held back", async () => {
     const app = countingApp(server.folder, "late");
     const cwd = `${server.folder}/later`;

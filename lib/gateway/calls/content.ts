@@ -117,16 +117,17 @@ export async function subscribe(parts: Parts, request: ClientRequest, uri: unkno
   }
 }
 
-/** A server is told only when the last of its clients leaves. */
-export async function unsubscribe({ pool }: Parts, client: string, uri: unknown): Promise<Answer> {
-  const followed = pool
-    .all()
-    .filter(({ subscriptions }) => subscriptions.followersOf(String(uri)).includes(client));
-  for (const upstream of followed) {
+/** Ends one of a client's subscriptions, or all. A server is told only when the last of its clients leaves. */
+export async function unsubscribe({ pool }: Parts, client: string, only?: string): Promise<Answer> {
+  for (const upstream of pool.all()) {
     const { link, subscriptions, app } = upstream;
-    if (!subscriptions.remove(String(uri), client) || !link) continue;
+    const unfollowed = subscriptions.remove(client, only);
+    if (!link || unfollowed.length === 0) continue;
     if (link.connection.stateless) subscriptions.announce(link, app.spec.limits.timeoutSeconds);
-    else await upstream.request(link, "resources/unsubscribe", { uri }).catch(() => {});
+    else
+      await Promise.allSettled(
+        unfollowed.map((uri) => upstream.request(link, "resources/unsubscribe", { uri })),
+      );
   }
   return result({});
 }

@@ -16,7 +16,7 @@ import { ALL_ABILITIES } from "../profile";
 import { type Ending, passingRefusal, type ToolCall } from "./tool-call";
 
 /** Why the gateway refused a call that policy alone might have allowed. */
-export type Obstacle = "unknown tool" | "rate limit" | "unavailable" | "cancelled" | "changed";
+export type Obstacle = "unknown tool" | "ambiguous" | "rate limit" | "unavailable" | "cancelled" | "changed";
 
 interface Reach {
   granted: boolean;
@@ -109,7 +109,8 @@ export class Governed {
   /** Ends a call for a reason of the gateway's own. */
   async obstruct(obstacle: Obstacle, reason: string, ref?: string): Promise<Ending> {
     await this.record({ effect: "deny", reason, ref }, obstacle);
-    return obstacle === "unknown tool" ? { kind: obstacle } : passingRefusal(reason);
+    if (obstacle === "unknown tool") return { kind: obstacle };
+    return { ...passingRefusal(reason), transient: obstacle !== "ambiguous" };
   }
 }
 

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type JsonObject, stringifyJson } from "@/lib/base/json";
 import type { Answer } from "@/lib/protocol/mcp/jsonrpc";
 import { namesAtGateway } from "../catalog/names";
 import { accessAt, toolListText } from "../catalog/visible";
+import { orAfter } from "../or-after";
 import type { ClientRequest, Parts } from "../parts";
 import { ownResult } from "../translate";
 import { drain } from "../upstream/handshake";
@@ -23,9 +23,6 @@ const MERGE_WAIT_MS = 3000;
 const SETTLE_WAIT_MS = 200;
 /** A tool list makes a running server's tools be read again, in the background, this often at most. */
 const RECHECK_MS = 5000;
-
-const orAfter = <T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> =>
-  Promise.race([work, sleep(milliseconds, undefined, { ref: false })]);
 
 export async function listTools(parts: Parts, request: ClientRequest): Promise<Answer> {
   const { agent, state, caller, method, stateless } = request;

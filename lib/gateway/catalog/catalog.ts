@@ -59,6 +59,10 @@ export const hasSessions = (catalog: Catalog): boolean =>
   Object.keys(catalog.views).some((profile) => profile !== STATELESS);
 export const wasReached = (catalog: Catalog): boolean => Object.keys(catalog.views).length > 0;
 
+/** Its tools are all missing, so that no call would start it and find them back. */
+export const wentEmpty = ({ accepted, views }: Catalog): boolean =>
+  accepted.length > 0 && Object.values(views).every(({ length }) => length === 0);
+
 const byName = (catalog: Catalog, digests: readonly string[]): Map<string, string> =>
   new Map(digests.map((digest) => [catalog.definitions[digest]?.name ?? "", digest]));
 

@@ -62,6 +62,11 @@ export function offeringOf(app: string, catalog: Catalog, source: ToolList | Pro
   return offering;
 }
 
+/** Every accepted tool, including those that were missing when the server was last seen. */
+export function everAccepted(app: string, catalog: Catalog): Offering {
+  return offeringOf(app, catalog, { key: "accepted", digests: catalog.accepted });
+}
+
 export function entryOf(tool: Tool, merged: boolean, stateless: boolean): string {
   const way = Number(merged) * 2 + Number(stateless);
   const name = merged ? tool.gatewayName : tool.name;

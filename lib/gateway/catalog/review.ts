@@ -3,7 +3,7 @@ import { type Actor, SYSTEM } from "@/lib/core/change";
 import { type App, needsUserSecret } from "@/lib/documents/kinds/app";
 import { destinationOf } from "@/lib/secrets/destination";
 import type { Parts } from "../parts";
-import { heldBack, type Sighting, surveyed, wasReached, withAccepted } from "./catalog";
+import { heldBack, type Sighting, surveyed, wasReached, wentEmpty, withAccepted } from "./catalog";
 import { heldEntry } from "./store";
 import { survey } from "./survey";
 
@@ -80,12 +80,13 @@ export async function checkApp(parts: Parts, name: string, user?: string): Promi
   });
 }
 
-/** Looks for the tools of Apps that could not be reached when they were published. */
+/** Looks for the tools of Apps that could not be reached when they were published, or have lost them all. */
 export async function checkUnreached(parts: Parts, isBusy: (app: string) => boolean): Promise<void> {
   const { documents } = (await parts.core.live.current()).config;
-  const unreached = [...documents.App].filter(
-    ([name, app]) => !wasReached(parts.catalogs.of(name)) && !needsUserSecret(app.spec) && !isBusy(name),
-  );
+  const unreached = [...documents.App].filter(([name, app]) => {
+    const catalog = parts.catalogs.of(name);
+    return (!wasReached(catalog) || wentEmpty(catalog)) && !needsUserSecret(app.spec) && !isBusy(name);
+  });
   await Promise.allSettled(unreached.map(([name]) => checkApp(parts, name)));
 }
 

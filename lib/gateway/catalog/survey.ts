@@ -10,7 +10,7 @@ const fingerprint = ({ tools }: Sighting, by: "name" | "digest"): string =>
 
 /**
  * Reads what a server offers each kind of client, so that no tool list has to start it. Most servers offer
- * everyone the same, which two connections show. They are made one after another, as a server may hold a
+ * everyone the same, which two connections show. Those are made one after another, as a server may hold a
  * port or a lock.
  */
 export async function survey(parts: UpstreamParts, app: App, user?: string): Promise<Sighting[]> {
@@ -37,8 +37,8 @@ export async function survey(parts: UpstreamParts, app: App, user?: string): Pro
   const sightings = [fullest, plainest];
   const by = plainest.profile === STATELESS ? "name" : "digest";
   if (fingerprint(fullest, by) === fingerprint(plainest, by)) return sightings;
-  for (const profile of [NO_ABILITIES, ...SINGLE_ABILITIES]) {
-    if (profile !== plainest.profile) sightings.push(await look(profile));
-  }
-  return sightings;
+  const profiles = [NO_ABILITIES, ...SINGLE_ABILITIES].filter((profile) => profile !== plainest.profile);
+  // These are only a head start: a kind of client that is left out is learned when it first calls.
+  const others = await Promise.all(profiles.map((profile) => look(profile).catch(() => [])));
+  return [...sightings, ...others.flat()];
 }

@@ -10,7 +10,7 @@ import type { Parts, Viewpoint } from "../parts";
 import { type Profile, STATELESS } from "../profile";
 import { type Access, accessOf } from "./access";
 import { stemOf } from "./names";
-import { entryOf, type Offering, offeringOf, type Tool } from "./offering";
+import { entryOf, everAccepted, type Offering, offeringOf, type Tool } from "./offering";
 
 /** The Apps that an endpoint serves this agent, with what the agent's roles reach of each. */
 export function accessAt({ agent, state, app }: Viewpoint): Access {
@@ -45,8 +45,12 @@ export function findTool(parts: Parts, at: Viewpoint, client: Profile, name: str
   const candidates = named ? [named] : merged ? [...apps.values()] : [];
   for (const app of candidates) {
     if (merged && !name.startsWith(stemOf(app.metadata.name))) continue;
-    const offering = offeringFor(parts, app, user, client);
-    const tool = (merged ? offering.byGatewayName : offering.byName).get(name);
+    const lookUp = (offering: Offering): Tool | undefined =>
+      (merged ? offering.byGatewayName : offering.byName).get(name);
+    // A tool that went missing may be back, which the server itself is asked before any call.
+    const tool =
+      lookUp(offeringFor(parts, app, user, client)) ??
+      lookUp(everAccepted(app.metadata.name, parts.catalogs.of(app.metadata.name)));
     if (tool) return { app, tool };
   }
   return undefined;

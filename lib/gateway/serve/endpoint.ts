@@ -4,6 +4,7 @@ import { badMessage, couldNotAudit, gatewayFailed, unknownServer } from "@/lib/a
 import { HTTP_STATUS, isRefusal } from "@/lib/base/errors";
 import { bearerOf, type Endpoint, readBody } from "@/lib/base/http";
 import { isObject, stringifyJson } from "@/lib/base/json";
+import type { LiveState } from "@/lib/live/live";
 import { type Answer, failure, RPC_ERROR, toolError } from "@/lib/protocol/mcp/jsonrpc";
 import {
   isSessionRevision,
@@ -13,7 +14,9 @@ import {
   STATELESS_REVISION,
 } from "@/lib/protocol/mcp/revisions";
 import { authenticateAgent } from "@/lib/sessions/authenticate";
+import type { Agent } from "@/lib/sessions/standing";
 import type { Client } from "../caller";
+import { unsubscribe } from "../calls/content";
 import { wouldBeGated } from "../calls/govern";
 import { accessAt } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
@@ -112,6 +115,7 @@ async function serve(parts: Parts, at: Viewpoint, request: Request): Promise<Res
       return new Response(null, { status: 405, headers: { allow: "POST" } });
     if (request.method === "GET") return sessionStream(parts, at, client);
     clients.listeners.get(client.key)?.end();
+    await unsubscribe(parts, client.key);
     return empty(200);
   }
   if (message.kind === "response") {
@@ -136,7 +140,8 @@ async function withoutDatabase(parts: Parts, request: Request, last?: Viewpoint)
 /** `/mcp` and `/mcp/<app>`. */
 export function mcpEndpoint(parts: Parts): Endpoint {
   const { core, catalogs } = parts;
-  const lastSeen = new LRUCache<string, Viewpoint>({ max: 20_000 });
+  const lastSeen = new LRUCache<string, Agent>({ max: 20_000 });
+  let lastState: LiveState | undefined;
 
   return async (request) => {
     const app = PATH.exec(request.url)?.[1] || undefined;
@@ -146,13 +151,14 @@ export function mcpEndpoint(parts: Parts): Endpoint {
       at = { agent: await authenticateAgent(core, bearer), state: await core.live.current(), app };
     } catch (error) {
       if (!isRefusal(error) || error.code === "SERVICE_UNAVAILABLE") {
-        const last = lastSeen.get(bearer ?? "");
-        return withoutDatabase(parts, request, last && { ...last, app });
+        const agent = lastSeen.get(bearer ?? "");
+        return withoutDatabase(parts, request, agent && lastState && { agent, state: lastState, app });
       }
       const challenge = error.code === "UNAUTHORIZED" ? { "www-authenticate": "Bearer" } : undefined;
       return refuse(HTTP_STATUS[error.code], `Straza: ${error.message}`, "null", challenge);
     }
-    lastSeen.set(bearer ?? "", at);
+    lastSeen.set(bearer ?? "", at.agent);
+    lastState = at.state;
     await catalogs.loaded;
     return serve(parts, at, request).catch((error) => {
       if (!isRefusal(error)) throw error;

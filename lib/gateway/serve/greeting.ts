@@ -1,3 +1,4 @@
+import { serverInstructions } from "@/lib/answers/gateway";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { accessAt } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
@@ -12,7 +13,11 @@ export function offersTasks({ catalogs }: Parts, { app, state }: Viewpoint): boo
 
 /** What an endpoint says of itself: at `/mcp/<app>`, what that server does, as far as it is relayed. */
 export function greetingAt(parts: Parts, at: Viewpoint, stateless: boolean): Greeting {
-  const greetings = [...accessAt(at)].map(([app, grant]) => ({ grant, ...parts.catalogs.of(app).greeting }));
+  const greetings = [...accessAt(at)].map(([app, grant]) => ({
+    app,
+    grant,
+    ...parts.catalogs.of(app).greeting,
+  }));
   const offered = (kind: "prompts" | "resources"): JsonObject[] =>
     greetings.flatMap(({ grant, capabilities }) => {
       const capability = capabilities?.[kind];
@@ -28,7 +33,12 @@ export function greetingAt(parts: Parts, at: Viewpoint, stateless: boolean): Gre
     completions: anyHas("completions"),
     logging: anyHas("logging"),
   };
-  if (at.app === undefined) return { info: GATEWAY_INFO, capabilities };
+  if (at.app === undefined) {
+    const sections = greetings.flatMap(({ app, instructions }) =>
+      instructions ? serverInstructions(app, instructions) : [],
+    );
+    return { info: GATEWAY_INFO, capabilities, instructions: sections.join("\n\n") || undefined };
+  }
   const [own] = greetings;
   const tasks = !stateless && offersTasks(parts, at) ? own?.capabilities?.tasks : undefined;
   return {

@@ -83,7 +83,7 @@ export async function listenStream(
         granted[FILTERS.get(method) ?? ""] && stream.send(notificationText(method, stamped(params))),
       end: () => stream.end(responseText(id, { kind: "result", json: stamped({ resultType: "complete" }) })),
     }),
-    () => uris.map((uri) => unsubscribe(parts, client.key, uri)),
+    () => unsubscribe(parts, client.key),
   );
   stream.send(
     notificationText("notifications/subscriptions/acknowledged", stamped({ notifications: granted })),

@@ -5,6 +5,8 @@ import { decodeHeader, routingHeaders } from "@/lib/protocol/mcp/headers";
 import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import { isSessionRevision, META, SESSION_REVISIONS, STATELESS_REVISION } from "@/lib/protocol/mcp/revisions";
 
+import { foldCase } from "../calls/look-alikes";
+
 /** An `id` is JSON text, so that it goes back exactly as it came. */
 export type Message =
   | { kind: "request"; id: string; method: string; params: JsonObject; meta: JsonObject; stateless: boolean }
@@ -25,11 +27,8 @@ export const headerMismatch = (name: string): Answer =>
 
 const DECIDED_FIELDS = new Set(["name", "arguments", "uri", "ref", "_meta"]);
 
-/** Some JSON readers, such as Go's, match keys in any case, and would take `Name` over the decided `name`. */
 const disguisedField = (params: JsonObject): string | undefined =>
-  Object.keys(params).find(
-    (key) => !DECIDED_FIELDS.has(key) && DECIDED_FIELDS.has(key.toUpperCase().toLowerCase()),
-  );
+  Object.keys(params).find((key) => !DECIDED_FIELDS.has(key) && DECIDED_FIELDS.has(foldCase(key)));
 
 function readRequest(id: string, method: string, params: JsonObject, header: HeaderReader): Message {
   const meta = params._meta ?? {};

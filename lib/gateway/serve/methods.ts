@@ -83,7 +83,10 @@ const SESSION_METHODS = new Map<string, Method>([
   ["ping", () => result({})],
   ["logging/setLevel", setLevel],
   ["resources/subscribe", (parts, request) => subscribe(parts, request, request.params.uri)],
-  ["resources/unsubscribe", (parts, { caller, params }) => unsubscribe(parts, caller.client.key, params.uri)],
+  [
+    "resources/unsubscribe",
+    (parts, { caller, params }) => unsubscribe(parts, caller.client.key, String(params.uri)),
+  ],
   ...["get", "result", "cancel", "list"].map((verb): [string, Method] => [`tasks/${verb}`, task]),
 ]);
 

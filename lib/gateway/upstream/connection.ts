@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/base/errors";
 import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/base/json";
 import { routingHeaders } from "@/lib/protocol/mcp/headers";
 import { type Answer, notificationText, requestText } from "@/lib/protocol/mcp/jsonrpc";
-import { type RawMembers, rawMembers } from "@/lib/protocol/mcp/raw";
+import { onOneLine, type RawMembers, rawMembers } from "@/lib/protocol/mcp/raw";
 import { STATELESS_REVISION } from "@/lib/protocol/mcp/revisions";
 import { type Scrubber, scrubber } from "@/lib/secrets/scrub";
 import type { Caller, Client } from "../caller";
@@ -50,7 +50,7 @@ export class Connection {
     this.#scrub = scrubber(secrets);
     this.#router = new Router(this.#pending, shared, events, (text) => void this.#send(text));
     const handlers: TransportEvents = {
-      message: (json, during) => this.#receive(json, during),
+      message: (json, during) => this.#receive(onOneLine(json), during),
       failed: (id, failure) => this.#fail(id, failure),
       closed: (cause) => void this.close(cause),
       log: (line) => events.log(this.#scrub.text(line)),

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/base/errors";
 import { readText } from "@/lib/base/http";
-import { type Resumption, readMessages } from "@/lib/protocol/mcp/events";
-import { onOneLine, rawMembers } from "@/lib/protocol/mcp/raw";
+import { isEventStream, type Resumption, readMessages } from "@/lib/protocol/mcp/events";
+import { rawMembers } from "@/lib/protocol/mcp/raw";
 import { neverConnected } from "./address-guard";
 import {
   type Outgoing,
@@ -34,6 +34,7 @@ class Abort extends EventEmitter {
 
 const MAX_REDIRECTS = 3;
 const RECONNECT_MS = 1000;
+const AWAY_MS = 5000;
 const FAREWELL_MS = 1000;
 const SESSION_ENDED = "it ended the session";
 
@@ -89,14 +90,21 @@ export class HttpTransport implements Transport {
     this.#others.add(abort);
     const resumption: Resumption = {};
     while (!abort.aborted) {
-      // If the server is away, the next request finds that out, and renews the session if need be.
-      const response = await this.#resume(headers, resumption, abort).catch(() => {});
-      if (response && response.statusCode !== 200) return response.body.dump().then(() => {});
-      if (response) {
-        const { body, headers } = response;
-        await readMessages(body, headers["content-type"], this.events.message, resumption).catch(() => {});
+      let pause = RECONNECT_MS;
+      try {
+        const { statusCode, body, headers: given } = await this.#resume(headers, resumption, abort);
+        if (statusCode === 200 && isEventStream(given["content-type"])) {
+          await readMessages(body, given["content-type"], this.events.message, resumption);
+        } else {
+          await body.dump();
+          // It has no such stream, or no longer this session, which the next request will find out.
+          if (statusCode < 500 && statusCode !== 409) return;
+          pause = AWAY_MS;
+        }
+      } catch {
+        pause = AWAY_MS;
       }
-      await sleep(RECONNECT_MS * (response ? 1 : 5), undefined, { ref: false });
+      await sleep(pause, undefined, { ref: false });
     }
   }
 
@@ -167,12 +175,13 @@ export class HttpTransport implements Transport {
     const members = rawMembers(text);
     const isAnswer = members?.get("id") === String(id) && members.has("error");
     // The specification says 404. Servers built from the SDK's first examples say 400.
-    const lostSession = statusCode === 404 || (statusCode === 400 && /session/i.test(text));
+    const lostSession =
+      statusCode === 404 || (statusCode === 400 && /session.?id|not initialized/i.test(text));
     if (lostSession && this.#session["mcp-session-id"]) throw new StaleConnection(SESSION_ENDED);
     if (statusCode === 401 || statusCode === 403) {
       throw new UpstreamFailure(`it refused its credentials (HTTP ${statusCode})`, "no");
     }
-    if (isAnswer) return this.events.message(onOneLine(text), id);
+    if (isAnswer) return this.events.message(text, id);
     // A redirect after a POST, or an error of a proxy, may come after the work was done.
     const refused = statusCode >= 400 && statusCode < 500;
     throw new RefusedRequest(`it answered HTTP ${statusCode}`, refused ? "no" : "unknown");

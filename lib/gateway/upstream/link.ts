@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/base/errors";
+import { scrubber } from "@/lib/secrets/scrub";
 import { type Definition, definitionsOf } from "../catalog/catalog";
 import type { Profile } from "../profile";
 import { Connection, type ConnectionEvents } from "./connection";
@@ -32,11 +33,21 @@ export async function listTools(
   return definitionsOf(listed);
 }
 
+function connect({ launch, dispatcher, events }: LinkOptions): Connection {
+  try {
+    return new Connection(launch, dispatcher, events);
+  } catch (error) {
+    const cause = `its command could not be started (${scrubber(launch.secrets).text(messageOf(error))})`;
+    events.closed(cause);
+    throw new UpstreamFailure(cause, "no");
+  }
+}
+
 /** Starts or reaches a server and reads its tools, all within the time given. Nothing is left on failure. */
 export async function openLink(options: LinkOptions): Promise<{ link: Link; tools: Definition[] }> {
-  const { launch, profile, dispatcher, events, seconds, stopping } = options;
+  const { profile, seconds, stopping } = options;
   if (stopping.aborted) throw new UpstreamFailure("the gateway is stopping", "no");
-  const connection = new Connection(launch, dispatcher, events);
+  const connection = connect(options);
   const stop = (): void => void connection.close("the gateway is stopping");
   const timer = setTimeout(() => connection.close(`it did not start within ${seconds} s`), seconds * 1000);
   stopping.addEventListener("abort", stop);

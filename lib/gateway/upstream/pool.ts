@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { isRefusal } from "@/lib/base/errors";
 import type { App } from "@/lib/documents/kinds/app";
 import type { LiveState } from "@/lib/live/live";
 import { hasSessions, speaksStateless } from "../catalog/catalog";
 import { ALL_ABILITIES, NO_ABILITIES, type Profile, STATELESS } from "../profile";
 import { launchOf } from "./launch";
+import { UpstreamFailure } from "./transport";
 import { Upstream, type UpstreamParts } from "./upstream";
 
 interface Entry {
@@ -52,8 +54,12 @@ export class Pool {
     }
     const owner = app.spec.shared ? undefined : user;
     const launch = await launchOf(this.parts.core, app, owner);
+    // A call that was decided under an earlier App must not bring that App's server back.
+    const published = (await this.parts.core.live.current()).config.documents.App.get(app.metadata.name);
+    if (!isDeepStrictEqual(published?.spec, app.spec))
+      throw new UpstreamFailure("it was changed just now", "no");
     let upstream = this.#entries.get(key)?.upstream;
-    if (!upstream || JSON.stringify(upstream.launch) !== JSON.stringify(launch)) {
+    if (!upstream || !isDeepStrictEqual(upstream.launch, launch)) {
       if (upstream) void this.retire(upstream);
       upstream = new Upstream(this.parts, app, owner, profile, launch);
     }
@@ -114,7 +120,7 @@ export class Pool {
         (await launchOf(this.parts.core, app, upstream.user).catch((error) => {
           if (!isRefusal(error)) throw error;
         }));
-      if (JSON.stringify(launch) !== JSON.stringify(upstream.launch)) void this.retire(upstream);
+      if (!isDeepStrictEqual(upstream.launch, launch)) void this.retire(upstream);
     }
   }
 }

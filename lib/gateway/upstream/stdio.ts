@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { LIMITS, MiB } from "@/lib/base/limits";
 import { readLines } from "@/lib/protocol/mcp/lines";
 import { reapOnExit } from "./reaper";
-import type { Transport, TransportEvents } from "./transport";
+import { type Transport, type TransportEvents, UpstreamFailure } from "./transport";
 
 export interface Program {
   command: string;
@@ -20,12 +21,15 @@ const INHERITED = [
 /** How long a server gets to end by itself after its input closes, and then after SIGTERM. */
 const GRACE_MS = 250;
 const KILL_MS = 2000;
+const BACKLOG_BYTES = 4 * LIMITS.messageBytes;
 const LOG_LINE_BYTES = 64 * 1024;
 
 /** Windows has no process groups, and ends a child with its parent by itself. */
 const HAS_GROUPS = process.platform !== "win32";
 
 export function stdioTransport({ command, args, env, cwd }: Program, events: TransportEvents): Transport {
+  // Node would blame the command.
+  if (cwd && !existsSync(cwd)) throw new Error(`the directory ${cwd} does not exist`);
   const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
   const child = spawn(command, args, {
     cwd,
@@ -34,6 +38,10 @@ export function stdioTransport({ command, args, env, cwd }: Program, events: Tra
     windowsHide: true,
   });
   const { pid, stdin, stdout, stderr } = child;
+  if (!stdin) {
+    child.on("error", () => {});
+    throw new Error("this server has too many open files");
+  }
   const forget = pid && HAS_GROUPS ? reapOnExit(pid) : undefined;
 
   function signalGroup(signal: NodeJS.Signals): void {
@@ -66,7 +74,12 @@ export function stdioTransport({ command, args, env, cwd }: Program, events: Tra
   readLines(stderr, events.log, () => events.log("(a very long line was left out)"), LOG_LINE_BYTES);
 
   return {
-    send({ text }) {
+    send({ text, id }) {
+      if (stdin.writableLength > BACKLOG_BYTES) {
+        if (id !== undefined)
+          events.failed(id, new UpstreamFailure("it has stopped reading its input", "no"));
+        return undefined;
+      }
       // Calls that one audit commit releases together share one write.
       if (!stdin.writableCorked) {
         stdin.cork();

@@ -22,12 +22,12 @@ export class Subscriptions {
     this.#followers.set(uri, (this.#followers.get(uri) ?? new Set<string>()).add(client));
   }
 
-  /** Returns whether nobody follows the resource now. */
-  remove(uri: string, client: string): boolean {
-    const clients = this.#followers.get(uri);
-    clients?.delete(client);
-    if (!clients?.size) this.#followers.delete(uri);
-    return !clients?.size;
+  /** Returns the resources that nobody follows any more. */
+  remove(client: string, only?: string): string[] {
+    return (only === undefined ? [...this.#followers.keys()] : [only]).filter((uri) => {
+      const clients = this.#followers.get(uri);
+      return clients?.delete(client) && clients.size === 0 && this.#followers.delete(uri);
+    });
   }
 
   /** Asks a server for news of its lists and of the followed resources. */

@@ -123,10 +123,13 @@ export class Upstream {
 
   async close(cause: string): Promise<void> {
     this.retired = true;
-    await this.settling?.catch(() => {});
-    const { link } = this;
-    this.link = undefined;
-    await link?.connection.close(cause);
+    const end = async (): Promise<void> => {
+      const { link } = this;
+      this.link = undefined;
+      await link?.connection.close(cause);
+    };
+    // One that is still starting has no link yet.
+    await Promise.allSettled([end(), this.settling]).then(end);
   }
 
   async #settle(): Promise<Link> {

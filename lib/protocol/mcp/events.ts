@@ -2,13 +2,15 @@ import type { Readable } from "node:stream";
 import { createParser } from "eventsource-parser";
 import { readText, tooLarge } from "@/lib/base/http";
 import { LIMITS } from "@/lib/base/limits";
-import { onOneLine } from "./raw";
 
 /** Where a stream that ended early can be picked up. */
 export interface Resumption {
   lastEventId?: string;
   retryMs?: number;
 }
+
+export const isEventStream = (contentType: unknown): boolean =>
+  /^text\/event-stream/i.test(String(contentType));
 
 /** Reads the messages of a Streamable HTTP response: one as JSON, or any number as an event stream. */
 export async function readMessages(
@@ -17,9 +19,9 @@ export async function readMessages(
   onMessage: (json: string) => void,
   resumption: Resumption = {},
 ): Promise<void> {
-  if (!String(contentType).toLowerCase().startsWith("text/event-stream")) {
+  if (!isEventStream(contentType)) {
     const text = await readText(body);
-    if (text.trim()) onMessage(onOneLine(text));
+    if (text.trim()) onMessage(text);
     return;
   }
   let unfinished = 0;
@@ -27,7 +29,7 @@ export async function readMessages(
     onEvent({ id, data }) {
       unfinished = 0;
       resumption.lastEventId = id ?? resumption.lastEventId;
-      if (data) onMessage(onOneLine(data));
+      if (data) onMessage(data);
     },
     onRetry: (retryMs) => Object.assign(resumption, { retryMs }),
   });
