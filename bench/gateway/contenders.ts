@@ -78,7 +78,7 @@ function rules(count: number) {
 
 /** The built server, with authentication, 1,000 rules and the durable audit. */
 export async function startGateway(tools: number, dialect?: Dialect) {
-  const server = await startServer({ dialect, env: { NODE_OPTIONS: process.env.GW_OPTS } });
+  const server = await startServer({ dialect });
   await server.apply(
     document("App", "echo", { command: process.execPath, args: echoServer(tools) }) +
       document("Role", "dev", { access: [{ app: "echo", tools: ["*"] }] }) +

@@ -6,12 +6,12 @@ import { run } from "../support/commands";
 import { document } from "../support/documents";
 import { listenOnLoopback, serveSessions } from "../support/mcp-http";
 import { startServer } from "../support/server";
+import { runsSuite } from "../support/suites";
 import { fixtureServer } from "./fixture-server";
 
 const BIN = packagePath("e2e/conformance/node_modules/.bin");
-const enabled = process.env.TEST_SUITES?.split(",").includes("conformance");
 
-test.runIf(enabled)(
+test.runIf(runsSuite("conformance"))(
   "every scenario of the MCP server conformance suite passes through the gateway",
   async ({ onTestFinished }) => {
     const [server, upstream] = await Promise.all([startServer(), serveSessions(fixtureServer)]);
