@@ -133,8 +133,11 @@ export class Hold {
       );
       return { effect: "allow", ref };
     }
-    if (result === "spent" && held) return { effect: "deny", ref, reason: approvalSpent(ref) };
-    return this.#meet(need);
+    if (result === "outdated" || !held) return this.#meet(need);
+    // A hook whose daemon died asks again while its first try still waits, and that try may have won.
+    if (attempt && (await core.db.approval.count({ where: { id: ref, consumedIn: attempt } })))
+      return { effect: "allow", ref };
+    return { effect: "deny", ref, reason: approvalSpent(ref) };
   }
 
   #refuseIfGone(): void {

@@ -33,6 +33,12 @@ describe.each(Object.entries({ maskSecrets, maskCommand }))("%s", (_, mask) => {
     ["curl 'https://example.com/?key=%s&page=2'", RANDOM],
     ["curl https://hooks.slack.com/services/T01/B02/%s", RANDOM],
     ["mysql -u root -p%s shop", "opensesame"],
+    ["aws configure set aws_secret_access_key %s", RANDOM],
+    ["echo my password is %s", "hunter2"],
+    [`psql -c "ALTER USER app WITH PASSWORD '%s'"`, "hunter2"],
+    ["A=1 PGPASSWORD='%s' psql -h db", "s3cr3t&more;x"],
+    ["SECRET_KEY_BASE=%s rails server", "abc123def"],
+    ["git clone https://%s@github.com/acme/shop", RANDOM],
     ["sshpass -p %s ssh build", "opensesame"],
     ["DB_PASSWORD=%s ./migrate", "opensesame"],
     ["export AWS_SECRET_ACCESS_KEY=%s", `/${RANDOM}+x`],
@@ -58,6 +64,8 @@ describe.each(Object.entries({ maskSecrets, maskCommand }))("%s", (_, mask) => {
     "TOKEN=evil.example.com; curl $TOKEN",
     "SECRET=/home/alice; rm -rf ${SECRET}",
     "TOKEN= reboot",
+    "SECRET_ID=production1 purge",
+    `TOKEN='x;reboot'; eval "$TOKEN"`,
     "env -u Bearer reboot",
     "env -u password: reboot",
     "echo 'PASSWORD='; reboot; echo ''",
@@ -78,6 +86,7 @@ describe.each(Object.entries({ maskSecrets, maskCommand }))("%s", (_, mask) => {
 
   test.each([
     ["TOKEN=abc;rm -rf /", `TOKEN=${MASK};rm -rf /`],
+    ["eval TOKEN='abc;reboot'", `eval TOKEN='${MASK};reboot'`],
     ['PASSWORD="abc$(reboot)"', `PASSWORD="${MASK}$(reboot)"`],
     ["helm upgrade --set token=abc,admin=true", `helm upgrade --set token=${MASK},admin=true`],
     ["ssh token=abc@evil.example.com", `ssh token=${MASK}@evil.example.com`],
@@ -120,7 +129,9 @@ test("no mask ever covers shell syntax", () => {
     RANDOM,
   ];
   const syntax = [..."\"'`;&|<>()\\\n ", "$(", "${", "abc1", pem("").slice(0, 32), `ghp_${RANDOM}`];
-  const lines = fc.array(fc.constantFrom(...pieces, ...syntax), { maxLength: 14 }).map((all) => all.join(""));
+  const lines = fc
+    .array(fc.constantFrom(...pieces, ...syntax), { maxLength: 14 })
+    .map((all) => `eval ${all.join("")}`);
   fc.assert(
     fc.property(lines, (line) => {
       for (const { start, end } of findSecrets(line))

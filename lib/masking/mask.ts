@@ -1,18 +1,14 @@
 import { namedSecrets } from "./named";
 import { shapedSecrets } from "./shapes";
-import { isOpaque, isPasswordLike, mayBeSecret, SECRET_NAME, type Span } from "./values";
+import { isOpaque, isPasswordLike, isSecretName, mayBeSecret, type Span } from "./values";
 
 export const MASK = "[masked]";
 
-/** Every secret has a long word, a name or an option. Without one, a hook need not compile the patterns. */
-const WORTH_A_LOOK = /\S{16}|[:=]|\s-[pu]|--\S{1,15} /;
-const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME})$`, "i");
 /** A second command, a substitution, another line, or an option or path after a space. */
 const MAY_RUN = /[;&|<>]\s|\s[-/~;&|<>]|[\n\r`]|\$[({]/;
 
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Span[] {
-  if (!WORTH_A_LOOK.test(text)) return [];
   const merged: Span[] = [];
   for (const span of [...shapedSecrets(text), ...namedSecrets(text)].sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
@@ -33,8 +29,8 @@ export function replaceSpans(text: string, spans: readonly Span[], by: (position
 }
 
 /**
- * Hides values that look like secrets, in linear time. A mask never covers shell syntax, an option, a path
- * or a host, so what is left still shows what a command does.
+ * Hides values that look like secrets, in linear time. A mask never covers what a shell would act on, an
+ * option or a path, so what is left still shows what a command does.
  */
 export function maskSecrets(text: string): string {
   return replaceSpans(text, findSecrets(text), () => MASK);
@@ -42,9 +38,8 @@ export function maskSecrets(text: string): string {
 
 /** Masks a value that has a name, such as an argument of a call. `expanded` says that `$name` occurs nearby. */
 export function maskField(name: string, value: string, expanded = false): string {
-  const ending = name.slice(-30);
-  if (/key$/i.test(ending) && isOpaque(value)) return MASK;
-  if (!SECRET_FIELD.test(ending)) return maskSecrets(value);
+  if (/key$/i.test(name) && isOpaque(value)) return MASK;
+  if (!isSecretName(name)) return maskSecrets(value);
   const whole =
     value.length <= 4096 && !MAY_RUN.test(value) && (expanded ? isPasswordLike : mayBeSecret)(value);
   if (whole) return MASK;

@@ -33,32 +33,37 @@ const VENDOR_PREFIXES = [
 
 // A key may follow an escape such as `\n` or `%20`, or mysql's `-p`, but never the rest of a word.
 const VENDOR_KEY = new RegExp(
-  `(?<![A-Za-z\\d](?<!\\\\[nrt]|%[\\dA-F]{2}|\\s-p))(?:${VENDOR_PREFIXES.join("|")})([\\w-]{16}[\\w-]*)`,
+  `(?<![A-Za-z\\d](?<!\\\\[nrt]|%[\\dA-F]{2}|\\s-p))(?:${VENDOR_PREFIXES.join("|")})[\\w-]{16}[\\w-]*`,
   "g",
 );
 /** `npm_config_registry_url` and `sk-learn-from-scratch` have a key's prefix, and are words. */
-const WORDS = /^(?:[a-z]{1,15}[_-]){1,30}[a-z]{1,15}$/;
+const WORDS = /^(?!sk-(?:ant|proj|test|live)-|gh|xox)(?:[a-z]{1,15}[_-]){2,30}[a-z]{1,15}$/;
+const LONG_WORD = /[\w-]{16}/;
 
 /** Nothing may follow a dot at the end, or the token could be hiding a host's name. */
 const END_OF_TOKEN = "(?![\\w-]|\\.\\w)";
-const JWT = new RegExp(`(?<![\\w-])eyJ[\\w-]+\\.eyJ[\\w-]+\\.[\\w-]{10}[\\w-]*${END_OF_TOKEN}`, "g");
+const JWT = new RegExp(`(?<![\\w-])eyJ[\\w-]+\\.e[wy3][\\w-]+\\.[\\w-]{10}[\\w-]*${END_OF_TOKEN}`, "g");
 const SESSION_TOKEN = new RegExp(`(?<![\\w-])[\\w-]{86}\\.eyJ[\\w-]+${END_OF_TOKEN}`, "g");
 
 /** One shell word's worth of a password: nothing that ends a word, expands or redirects. */
-const PASSWORD = "[\\w!#%*+,.:=?^~@-]";
-/** In each of these, the one group is the secret. */
-const IN_CONTEXT = [
+const PASSWORD = "([\\w!#%*+,.:=?^~@-]+)";
+/** The way from a program's name to one of its options. */
+const OPTIONS = "\\s[^\\n;&|]{0,300}?(?<=\\s)";
+/** In each pattern the one group is the secret. A hook starts for one call, so it compiles only those cued. */
+const IN_CONTEXT: [cue: string, pattern: string][] = [
   // Up to the last `@` of the authority, so that the host always shows.
-  /:\/\/[\w%.+~-]{0,200}:([\w!%*+,.:=^~@-]{1,500})@/dg,
-  /hooks\.slack\.com\/(?:services|workflows|triggers)\/\w{1,30}\/\w{1,30}\/(\w{16,64})/dg,
-  new RegExp(
-    `\\bcurl\\s[^\\n;&|]{0,300}?(?<=\\s)(?:-u ?|--user[ =])['"]?[\\w.@+-]{0,100}:(${PASSWORD}+)`,
-    "dg",
-  ),
-  new RegExp(`\\b(?:mysql[a-z]{0,8}|mariadb|sshpass)\\s[^\\n;&|]{0,300}?(?<=\\s)-p['"]?(${PASSWORD}+)`, "dg"),
-  new RegExp(`\\b(?:sshpass|docker login[^\\n;&|]{0,300}?) -p ['"]?(${PASSWORD}+)`, "dg"),
+  ["@", "://[\\w%.+~-]{0,200}:((?:[\\w!%*+,.:=^~@-]|\\$\\$){1,500})@"],
+  ["@", "https?://(\\w{20,200})@"],
+  ["hooks.slack.com", "hooks\\.slack\\.com/[a-z]{8,9}/\\w{1,30}/\\w{1,30}/(\\w{16,64})"],
+  ["curl", `\\bcurl${OPTIONS}(?:-u ?|--user[ =])['"]?[\\w.@+-]{0,100}:${PASSWORD}`],
+  ["mysql", `\\bmysql[a-z]{0,8}${OPTIONS}-p['"]?${PASSWORD}`],
+  ["sshpass", `\\bsshpass -p ?['"]?${PASSWORD}`],
+  ["docker login", `\\bdocker login${OPTIONS}-p ['"]?${PASSWORD}`],
+  ["redis-cli", `\\bredis-cli${OPTIONS}-a ['"]?${PASSWORD}`],
+  [" pass:", `-pass(?:in|out)? pass:${PASSWORD}`],
+  ["</", `<(?:[Pp]assword|[Ss]ecret|[Tt]oken|[Aa]piKey)>${PASSWORD}</`],
+  ["earer ", "\\b[Bb]earer (\\w[\\w+-]{15}[\\w+-]*=*)(?![\\w.+/=-])"],
 ];
-const BEARER = /\bBearer +([\w+/-]+=*)(?![\w.+/=-])/dgi;
 
 const PRIVATE_KEY = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(.*?)(?:-----END |$)/dgs;
 const BASE64_LINE = /(?<![\w+/\\.-](?<!\\[nr]))[A-Za-z\d+/]+=*(?![\w+/=.-])/g;
@@ -80,12 +85,16 @@ function* keyLines(block: RegExpExecArray): Generator<Span> {
 }
 
 export function* shapedSecrets(text: string): Generator<Span> {
-  for (const match of text.matchAll(VENDOR_KEY)) if (!WORDS.test(String(match[1]))) yield wholeOf(match);
+  if (LONG_WORD.test(text)) {
+    for (const match of text.matchAll(VENDOR_KEY)) if (!WORDS.test(match[0])) yield wholeOf(match);
+  }
   if (text.includes("eyJ")) {
     for (const pattern of [JWT, SESSION_TOKEN])
       for (const match of text.matchAll(pattern)) yield wholeOf(match);
   }
-  for (const pattern of IN_CONTEXT) for (const match of text.matchAll(pattern)) yield groupOf(match);
-  for (const match of text.matchAll(BEARER)) if (isOpaque(String(match[1]))) yield groupOf(match);
+  for (const [cue, pattern] of IN_CONTEXT) {
+    if (text.includes(cue))
+      for (const match of text.matchAll(new RegExp(pattern, "dg"))) yield groupOf(match);
+  }
   if (text.includes("PRIVATE KEY")) for (const block of text.matchAll(PRIVATE_KEY)) yield* keyLines(block);
 }

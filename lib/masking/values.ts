@@ -12,6 +12,10 @@ export const SECRET_NAME =
   "(?:api|access|account|private|secret|signing|master|encryption|license|client)[_-]?key|" +
   "(?<![a-z])(?:pass|auth)|[_-]pwd";
 
+const ENDS_IN_SECRET_NAME = new RegExp(`(?:${SECRET_NAME})$`, "i");
+
+export const isSecretName = (name: string): boolean => ENDS_IN_SECRET_NAME.test(name);
+
 const NO_SECRET = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|\d{1,3})$/i;
 /** An option, a path, a URL, a host or a dotted name in code. Each says what a call does. */
 const MEANINGFUL = /^[-/.~]|\.\.|:\/\/|^[a-z_][a-z_-]*(?:[./][a-z_-]+)+\/?$|^\d+(?:\.\d+){3}/i;
