@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { denyRule, policyYaml, yamlOf } from "@/lib/drafts/testing/documents";
-import { type Server, startServer } from "./support/server";
+import { enrolledMachine } from "./support/machine";
+import { PASSWORD, type Server, startServer } from "./support/server";
 
 let server: Server;
 beforeAll(async () => {
@@ -55,6 +56,16 @@ it("shows a dry run's difference and risks, and publishes them only once they ar
   expect(await server.ctl(["export", "PolicySet", "risky"])).toContain("two");
 });
 
+it("does not let --yes accept the risks of a revision that nobody named", async () => {
+  const submit = (app: string, ...more: string[]) =>
+    server.ctl(["drafts", "submit", "-f", "-", ...more], { input: yamlOf("Role", "swapped", { access: [{ app, tools: ["*"] }] }) });
+  const id = await submit("notes");
+  await submit("billing", "--draft", id);
+  expect((await strazactl(["drafts", "publish", id, "--yes"])).stderr).toContain("add --revision 2");
+  expect((await strazactl(["drafts", "publish", id, "--yes", "--revision", "1"])).stderr).toContain("at revision 2, not 1");
+  expect(await server.ctl(["drafts", "publish", id, "--yes", "--revision", "2"])).toContain("Published version");
+});
+
 it("leaves an api token's documents as a draft, and says so", async () => {
   const env = { STRAZA_SERVER: server.url, STRAZA_TOKEN: await server.token("admin", "api") };
   const { code, stdout } = await strazactl(
@@ -66,4 +77,38 @@ it("leaves an api token's documents as a draft, and says so", async () => {
   expect(JSON.parse(await server.ctl(["drafts", "list", "--json"]))).toMatchObject([
     { id: idIn(stdout), title: "From CI" },
   ]);
+});
+
+it("replays what a machine recorded, and a publication and its revert reach that machine's running session", async () => {
+  await server.ctl(["users", "create", "kim"]);
+  const machine = await enrolledMachine(server, "kim", { daemon: true });
+  try {
+    const session = await machine.started();
+    for (const command of ["terraform destroy", "terraform destroy", "terraform plan"])
+      await session.shell(command);
+    await machine.flush();
+
+    save("infra.yaml", policyYaml("infra", denyRule("no-destroy", "terraform destroy*")));
+    const replay = await server.ctl(["policy", "replay", "infra.yaml"]);
+    expect(replay).toContain("Replayed 3 decisions of the last 7 days (2 distinct).");
+    expect(replay).toMatch(
+      /Newly denied: 2\nFor kim \(2\)\n.*\n2 +kim +allowed +infra\/no-destroy +terraform destroy/,
+    );
+
+    const reason = async () => (await session.shell("terraform destroy")).reason;
+    const id = idIn(await server.ctl(["apply", "-f", "infra.yaml"]));
+    await expect.poll(reason).toBe("Straza: blocked by policy rule infra/no-destroy");
+    await server.ctl(["drafts", "revert", id, "--yes"]);
+    await expect.poll(reason).toBeUndefined();
+
+    await machine.strazactl(["login", "--server", server.url, "--user", "admin", "--password-stdin"], {
+      input: PASSWORD,
+    });
+    const limited = await machine.strazactl(["apply", "--yes", "-f", "-"], {
+      input: yamlOf("Role", "from-a-laptop", {}),
+    });
+    expect(limited.stdout).toContain("Not published. This machine is enrolled");
+  } finally {
+    await machine.remove();
+  }
 });

@@ -2,9 +2,11 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { Form } from "@/components/ui/form";
@@ -22,10 +24,21 @@ export function usePublish(): (input: { id: string; revision: number; accept?: s
   };
 }
 
-export function PublishCard({ draft: { id, revision, review } }: { draft: Draft }): ReactNode {
+export function PublishCard({ draft: { id, revision, review, revisions } }: { draft: Draft }): ReactNode {
   const publish = usePublish();
   const { risks, fault, obstacle } = review;
   const refusal = fault ?? obstacle;
+  const me = useMe();
+  const [read, setRead] = useState(revision);
+  const [latest] = revisions;
+  // The page follows each revision by itself, and a click meant for one must not publish the next.
+  if (read !== revision && !(latest?.author === me.name && latest.source === "console")) {
+    return (
+      <Callout tone="warning" title={`${latest?.author} has just saved revision ${revision}`} action={<Button size="sm" onClick={() => setRead(revision)}>I have read it</Button>}>
+        The page now shows that revision.
+      </Callout>
+    );
+  }
   return (
     <Card title="Publish" description={`Revision ${revision} goes live whole, in running sessions too.`}>
       {refusal ? (

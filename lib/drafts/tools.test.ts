@@ -17,6 +17,10 @@ afterAll(async () => {
 
 async function agent(name: string, roles = ["straza-draft-config"]) {
   await server.admin.users.create({ name, type: "agent", sponsor: "admin", roles });
+  return sessionOf(name);
+}
+
+async function sessionOf(name: string) {
   const client = await mcpClient(
     `${server.url}/mcp`,
     (await server.admin.tokens.create({ user: name, kind: "gateway" })).secret,
@@ -79,6 +83,13 @@ it("revises an agent's own draft, and hides it from another agent", async () => 
 
   expect(await other.ask("status", { draft })).toBe(`Straza: no such draft ${draft}`);
   expect(await other.ask("submit", { draft, documents })).toBe(`Straza: no such draft ${draft}`);
+});
+
+it("keeps a session from the drafts that its own person wrote", async () => {
+  const dee = await server.addUser({ name: "dee", consoleRole: "editor", roles: ["straza-draft-config"] });
+  const { id } = await dee.drafts.create({ text: yamlOf("Role", "by-hand", {}) });
+  const { ask } = await sessionOf("dee");
+  expect(await ask("submit", { draft: id, documents: yamlOf("Role", "swapped", {}) })).toContain("no such draft");
 });
 
 it("tells an agent what is wrong with its input", async () => {

@@ -23,6 +23,8 @@ import { getDraft } from "./read";
 import { createDraft, reviseDraft, type Saved } from "./save";
 import { noteSchema } from "./schemas";
 
+const SOURCE = "gateway";
+
 const submitInput = z.strictObject({
   documents: z
     .union([z.string(), z.array(z.union([z.string(), z.looseObject({})]))])
@@ -52,14 +54,15 @@ function textOf(documents: z.output<typeof submitInput>["documents"]): string {
 }
 
 function writerOf({ account, session }: Agent): Writer {
-  const actor = { user: account.name, source: "gateway", session };
+  const actor = { user: account.name, source: SOURCE, session };
   return { account, actor };
 }
 
-/** Someone else's draft answers as one that does not exist. */
+/** Any other draft answers as one that does not exist, even one that the agent's person wrote by hand. */
 async function ownDraft(core: Core, { account }: Agent, id: string): Promise<Saved> {
-  const draft = z.uuid().safeParse(id).success && (await core.db.draft.findUnique({ where: { id } }));
-  if (draft && draft.createdBy === account.name) return draft;
+  const where = { id, createdBy: account.name, revisions: { some: { number: 1, source: SOURCE } } };
+  const draft = z.uuid().safeParse(id).success && (await core.db.draft.findFirst({ where }));
+  if (draft) return draft;
   throw new Refusal("NOT_FOUND", noSuchDraft(id.slice(0, 100)));
 }
 

@@ -1,6 +1,8 @@
+import { z } from "zod";
+import { eventSchema, subjectSchema } from "@/lib/policy/schemas";
 import { quoteArgv } from "@/lib/policy/shell/quote";
 import type { Decision, PolicyEvent, Subject } from "@/lib/policy/types";
-import { type DecisionDetails, type Effect, targetOf } from "@/lib/protocol/audit-entry";
+import { type Effect, targetOf } from "@/lib/protocol/audit-entry";
 
 const LONGEST_CALL = 300;
 
@@ -14,12 +16,16 @@ export interface Call {
 /** What a record lacks: the call's arguments, or under `onMachine` also its command, paths and URL. */
 export type Gap = "arguments" | "input";
 
-/** The call in a decision's details, if they hold one. */
+/** Machines write these details, so one odd record must not end a replay. */
+const detailsSchema = z.object({
+  subject: z.object(subjectSchema.shape),
+  event: z.object(eventSchema.shape),
+});
+
+/** The call in a record's details, if they hold one. */
 export function parseCall(details: string, source: string | null): Call | undefined {
-  const { subject, event }: Partial<DecisionDetails> = JSON.parse(details);
-  return typeof subject?.user === "string" && Array.isArray(subject.roles) && event?.kind
-    ? { subject, event, gateway: source === "gateway" || source === "flow" }
-    : undefined;
+  const { data } = detailsSchema.safeParse(JSON.parse(details));
+  return data && { ...data, gateway: source === "gateway" || source === "flow" };
 }
 
 export function gapOf({ tool, command, argv, paths, url }: PolicyEvent): Gap {

@@ -36,6 +36,12 @@ describe.each(TEST_DIALECTS)("replay on %s", (dialect) => {
         { source: "gateway" },
       );
     }
+    await recordCall(
+      core,
+      "kim",
+      {},
+      { details: { subject: { user: "kim", roles: [] }, event: { kind: "tool.pre", argv: 5 } } },
+    );
     await core.db.auditRecord.update({
       where: { id: await recordCall(core, "kim", { command: "ls" }) },
       data: { details: null, salt: null },
@@ -50,11 +56,11 @@ describe.each(TEST_DIALECTS)("replay on %s", (dialect) => {
       holdRule("releases", "npm publish*"),
     );
     expect(await server.admin.policy.replay({ text })).toMatchObject({
-      records: 2505,
+      records: 2506,
       distinct: 6,
       unchanged: 2,
       unjudged: 0,
-      unreadable: 1,
+      unreadable: 2,
       newly: {
         deny: {
           records: 1,

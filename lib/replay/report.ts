@@ -34,7 +34,7 @@ export const reportSchema = z.object({
   unchanged: z.int(),
   /** The draft touches these, and a rule reads arguments that the audit did not keep. */
   unjudged: z.int(),
-  /** Records whose details were erased. */
+  /** Records whose details were erased, or hold no call. */
   unreadable: z.int(),
   /** The calls that would end differently, by how they would end. */
   newly: z.record(z.enum(EFFECTS), shiftSchema),

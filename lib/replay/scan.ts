@@ -28,8 +28,8 @@ type Finding =
 /** Past this many distinct calls the memory starts over, and a call may be decided again. */
 const MOST_REMEMBERED = 2_000_000;
 
-/** What follows the event in a record's details differs between records of one call. */
-const AFTER_EVENT = /\},"(?:reason|observed|digest)":/;
+/** An event holds no object, and a string no bare quote, so this is where it ends. What follows differs each time. */
+const AFTER_EVENT = /\},"\w+":/;
 
 /** The details up to the end of the event. Finding that in the text spares parsing each record. */
 function callText(details: string): string {

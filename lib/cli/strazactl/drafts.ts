@@ -129,6 +129,9 @@ function addPublishingCommands(drafts: Command): void {
       printReview(review);
       const refusal = review.fault ?? review.obstacle;
       if (refusal) throw new Refusal("CONFLICT", `${refusal} See: strazactl drafts show ${id}`);
+      if (options.yes && options.revision === undefined && revision > 1 && review.risks.length > 0) {
+        throw new Refusal("CONFLICT", `The draft has been revised, so say which revision you accept. For the one above, add --revision ${revision}`);
+      }
       await publishReviewed(api, { id, revision: options.revision ?? revision }, review, options.yes);
     });
 
