@@ -132,7 +132,10 @@ test("a person reviews an agent's draft, and publishes it once each risk is acce
   ).toBeVisible();
   await expectAccessible(page);
 
-  await call("straza__draft_submit", { draft, documents: policyYaml("guards", denyRule("no-dd", "dd", "mkfs")) });
+  await call("straza__draft_submit", {
+    draft,
+    documents: policyYaml("guards", denyRule("no-dd", "dd", "mkfs")),
+  });
   await expect(page.getByText("bot has just saved revision 2")).toBeVisible();
   await page.getByRole("button", { name: "I have read it" }).click();
   await page.getByRole("button", { name: "Publish", exact: true }).click();

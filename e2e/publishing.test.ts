@@ -58,12 +58,18 @@ it("shows a dry run's difference and risks, and publishes them only once they ar
 
 it("does not let --yes accept the risks of a revision that nobody named", async () => {
   const submit = (app: string, ...more: string[]) =>
-    server.ctl(["drafts", "submit", "-f", "-", ...more], { input: yamlOf("Role", "swapped", { access: [{ app, tools: ["*"] }] }) });
+    server.ctl(["drafts", "submit", "-f", "-", ...more], {
+      input: yamlOf("Role", "swapped", { access: [{ app, tools: ["*"] }] }),
+    });
   const id = await submit("notes");
   await submit("billing", "--draft", id);
   expect((await strazactl(["drafts", "publish", id, "--yes"])).stderr).toContain("add --revision 2");
-  expect((await strazactl(["drafts", "publish", id, "--yes", "--revision", "1"])).stderr).toContain("at revision 2, not 1");
-  expect(await server.ctl(["drafts", "publish", id, "--yes", "--revision", "2"])).toContain("Published version");
+  expect((await strazactl(["drafts", "publish", id, "--yes", "--revision", "1"])).stderr).toContain(
+    "at revision 2, not 1",
+  );
+  expect(await server.ctl(["drafts", "publish", id, "--yes", "--revision", "2"])).toContain(
+    "Published version",
+  );
 });
 
 it("leaves an api token's documents as a draft, and says so", async () => {

@@ -16,7 +16,7 @@ import { Diff } from "./diff";
 function LiveChange({ conflict, live }: { conflict: Conflict; live: string | null }): ReactNode {
   const { kind, name, base } = conflict;
   const history = useQuery(
-    api.documents.history.queryOptions({ input: { kind, name, cursor: String(base) } }),
+    api.documents.history.queryOptions({ input: { kind, name, cursor: String(base), limit: 1 } }),
   );
   return (
     <Card flush title={keyOf(conflict)} description="What was published after the draft was written.">

@@ -34,7 +34,15 @@ export function PublishCard({ draft: { id, revision, review, revisions } }: { dr
   // The page follows each revision by itself, and a click meant for one must not publish the next.
   if (read !== revision && !(latest?.author === me.name && latest.source === "console")) {
     return (
-      <Callout tone="warning" title={`${latest?.author} has just saved revision ${revision}`} action={<Button size="sm" onClick={() => setRead(revision)}>I have read it</Button>}>
+      <Callout
+        tone="warning"
+        title={`${latest?.author} has just saved revision ${revision}`}
+        action={
+          <Button size="sm" onClick={() => setRead(revision)}>
+            I have read it
+          </Button>
+        }
+      >
         The page now shows that revision.
       </Callout>
     );

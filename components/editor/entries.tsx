@@ -49,7 +49,7 @@ async function startingPoint({
 
   const key = keyOf({ kind, name });
   if (version) {
-    const { items } = await client.documents.history({ kind, name, cursor: String(version) });
+    const { items } = await client.documents.history({ kind, name, cursor: String(version), limit: 1 });
     const bases = { [key]: live.find((document) => document.name === name)?.version ?? 0 };
     return { title: `Restore ${name}`, work: { ...empty, text: items[0]?.after ?? "", bases } };
   }

@@ -1,40 +1,44 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
+import { type Page, toPage } from "@/lib/base/page";
 import type { Core } from "@/lib/core/core";
 import type { Writer } from "./authority";
-import { type DocumentId, joinSources, keyOf } from "./keys";
+import { joinSources, keyOf } from "./keys";
 import { changeView } from "./proposal";
 import { readPublished } from "./published";
 import { findDraft, publishedChanges } from "./read";
 import { createDraft, type Saved } from "./save";
-import { changeSchema } from "./schemas";
+import { changeSchema, documentId } from "./schemas";
 
-const PAGE_SIZE = 20;
-
-const entrySchema = changeSchema.extend({
+export const historyEntrySchema = changeSchema.extend({
   version: z.int(),
   draftId: z.string(),
   by: z.string(),
   at: z.date(),
 });
-export const historySchema = z.object({ items: z.array(entrySchema), nextCursor: z.string().optional() });
 
-/** What was done to one document, newest first. The cursor is the version to start at. */
+/** Each entry holds two whole documents, so a page is short. */
+export const historyQuery = documentId.extend({
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, "expected a version")
+    .optional()
+    .describe("The version to start at."),
+  limit: z.int().min(1).max(50).default(20),
+});
+
+/** What was done to one document, newest first. */
 export async function documentHistory(
   core: Core,
-  { kind, name, cursor }: DocumentId & { cursor?: string },
-): Promise<z.output<typeof historySchema>> {
+  { kind, name, cursor, limit }: z.output<typeof historyQuery>,
+): Promise<Page<z.output<typeof historyEntrySchema>>> {
   const rows = await core.db.documentChange.findMany({
     where: { kind, name, ...(cursor && { version: { lte: Number(cursor) } }) },
     orderBy: { version: "desc" },
-    take: PAGE_SIZE + 1,
+    take: limit + 1,
   });
-  return {
-    items: rows
-      .slice(0, PAGE_SIZE)
-      .map((row) => ({ ...row, ...changeView({ kind, name }, row.before, row.after) })),
-    nextCursor: rows[PAGE_SIZE]?.version.toString(),
-  };
+  const entries = rows.map((row) => ({ ...row, ...changeView({ kind, name }, row.before, row.after) }));
+  return toPage(entries, limit, ({ version }) => String(version - 1));
 }
 
 /** Opens a draft that undoes a publication. A document that has changed again since shows as a conflict. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { ApiClient } from "@/lib/api/router";
+import { allPages } from "@/lib/base/page";
 import { apiClient } from "@/lib/cli/api-client";
 import { openCore } from "@/lib/core/core";
 import { decide } from "@/lib/policy/decide";
@@ -163,15 +164,19 @@ describe.each(TEST_DIALECTS)("drafts on %s", (dialect) => {
     ]);
   });
 
-  it("pages through the history without a gap or a repeat", async () => {
-    for (let n = 0; n < 45; n++)
+  it("pages through drafts and history without a gap or a repeat", async () => {
+    for (const n of [1, 2, 3]) {
       await admin.documents.apply({ text: `${yamlOf("Role", "paged", {})}# ${n}\n` });
-    const first = await admin.drafts.list({ state: "published" });
-    const second = await admin.drafts.list({ state: "published", cursor: first.nextCursor });
-    const { version } = await config();
-    expect([...first.items, ...second.items].map((draft) => draft.version)).toEqual(
-      Array.from({ length: version }, (_, n) => version - n),
+      await admin.drafts.create({ text: yamlOf("Role", `waiting-${n}`, {}) });
+    }
+    for (const state of ["open", "published"] as const) {
+      const paged = await allPages((cursor) => admin.drafts.list({ state, cursor, limit: 2 }));
+      expect(paged).toEqual((await admin.drafts.list({ state })).items);
+    }
+    const history = await allPages((cursor) =>
+      admin.documents.history({ kind: "Role", name: "paged", cursor, limit: 2 }),
     );
+    expect(history.map(({ after }) => after?.at(-2))).toEqual(["3", "2", "1"]);
   });
 });
 

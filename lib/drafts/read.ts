@@ -1,4 +1,6 @@
+import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
+import { type Page, pageInput, toPage } from "@/lib/base/page";
 import type { Core } from "@/lib/core/core";
 import type { Row, Tx } from "@/lib/store/types";
 import type { Publisher } from "./authority";
@@ -7,14 +9,13 @@ import { reviewContent } from "./review";
 import {
   type ChangeView,
   type Content,
+  DRAFT_STATES,
   type Draft,
   type DraftSummary,
   documentId,
   draftSummarySchema,
   type Review,
 } from "./schemas";
-
-const PAGE_SIZE = 50;
 
 export async function findDraft(tx: Tx, id: string): Promise<Row.Draft> {
   const draft = await tx.draft.findUnique({ where: { id } });
@@ -86,24 +87,23 @@ export async function getDraft(core: Core, reader: Publisher, id: string, wanted
   return { ...draftSummarySchema.parse(draft), content, review, revisions };
 }
 
-export interface DraftPage {
-  items: DraftSummary[];
-  nextCursor?: string;
-}
+export const draftQuery = pageInput.extend({ state: z.enum(DRAFT_STATES).default("open") });
 
 /** Newest first, and published ones in the order of their publication. */
 export async function listDrafts(
   core: Core,
-  { state, cursor }: { state: DraftSummary["state"]; cursor?: string },
-): Promise<DraftPage> {
+  { state, cursor, limit }: z.output<typeof draftQuery>,
+): Promise<Page<DraftSummary>> {
+  const byVersion = state === "published";
+  const earlier = cursor && (byVersion ? { version: { lt: Number(cursor) | 0 } } : { id: { lt: cursor } });
   const rows = await core.db.draft.findMany({
-    where: { state },
-    orderBy: [{ version: "desc" }, { id: "desc" }],
-    take: PAGE_SIZE + 1,
-    ...(cursor && { cursor: { id: cursor } }),
+    where: { state, ...earlier },
+    orderBy: byVersion ? { version: "desc" } : { id: "desc" },
+    take: limit + 1,
   });
-  return {
-    items: rows.slice(0, PAGE_SIZE).map((row) => draftSummarySchema.parse(row)),
-    nextCursor: rows[PAGE_SIZE]?.id,
-  };
+  return toPage(
+    rows.map((row) => draftSummarySchema.parse(row)),
+    limit,
+    ({ id, version }) => String(version ?? id),
+  );
 }

@@ -90,7 +90,9 @@ export async function createDraft(core: Core, writer: Writer, submission: Submis
   const { actor } = writer;
   const id = await core.audit.transaction(async (tx, note) => {
     const own = { createdBy: actor.user, state: "open" };
-    const same = await tx.draft.findFirst({ where: { ...own, revision: 1, revisions: { some: { ...stored, source: actor.source } } } });
+    const same = await tx.draft.findFirst({
+      where: { ...own, revision: 1, revisions: { some: { ...stored, source: actor.source } } },
+    });
     if (same) return same.id;
     if ((await tx.draft.count({ where: own })) >= MOST_OPEN_DRAFTS) {
       throw new Refusal(

@@ -32,7 +32,7 @@ export const noteSchema = z
   .max(2000, "keep the note to 2000 characters")
   .refine((note) => !note.includes("\0"), "a note cannot hold a NUL character");
 
-export const riskSchema = z.object({
+const riskSchema = z.object({
   /** Covers the document before and after, so an acceptance never carries over to another change. */
   id: z.string(),
   document: z.string(),

@@ -89,7 +89,9 @@ it("keeps a session from the drafts that its own person wrote", async () => {
   const dee = await server.addUser({ name: "dee", consoleRole: "editor", roles: ["straza-draft-config"] });
   const { id } = await dee.drafts.create({ text: yamlOf("Role", "by-hand", {}) });
   const { ask } = await sessionOf("dee");
-  expect(await ask("submit", { draft: id, documents: yamlOf("Role", "swapped", {}) })).toContain("no such draft");
+  expect(await ask("submit", { draft: id, documents: yamlOf("Role", "swapped", {}) })).toContain(
+    "no such draft",
+  );
 });
 
 it("tells an agent what is wrong with its input", async () => {

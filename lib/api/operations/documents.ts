@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { documentHistory, historySchema } from "@/lib/drafts/history";
+import { pageOf } from "@/lib/base/page";
+import { documentHistory, historyEntrySchema, historyQuery } from "@/lib/drafts/history";
 import { briefOf, outlineSchema } from "@/lib/drafts/outline";
 import { applyContent } from "@/lib/drafts/publish";
 import { exportDocuments, getDocument, type LiveDocument, listDocuments } from "@/lib/drafts/published";
@@ -50,15 +51,8 @@ export const documents = {
 
   history: reads("viewer")
     .route({ method: "GET", path: "/documents/{kind}/{name}/history", summary: "Each version of a document" })
-    .input(
-      documentId.extend({
-        cursor: z
-          .string()
-          .regex(/^\d{1,9}$/)
-          .optional(),
-      }),
-    )
-    .output(historySchema)
+    .input(historyQuery)
+    .output(pageOf(historyEntrySchema))
     .handler(({ context, input }) => documentHistory(context.core, input)),
 
   export: reads("viewer")

@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { pageOf } from "@/lib/base/page";
 import { asAuthor } from "@/lib/drafts/authority";
 import { draftRevert } from "@/lib/drafts/history";
 import { type Publication, publishDraft } from "@/lib/drafts/publish";
-import { findDraft, getDraft, listDrafts } from "@/lib/drafts/read";
+import { draftQuery, findDraft, getDraft, listDrafts } from "@/lib/drafts/read";
 import { RESOLUTIONS, rebaseDraft } from "@/lib/drafts/rebase";
 import { reviewContent } from "@/lib/drafts/review";
 import { createDraft, discardDraft, reviseDraft } from "@/lib/drafts/save";
 import {
   contentSchema,
-  DRAFT_STATES,
   draftSchema,
   draftSummarySchema,
   noteSchema,
@@ -34,10 +34,8 @@ export async function announce(
 export const drafts = {
   list: reads("viewer")
     .route({ method: "GET", path: "/drafts", summary: "List drafts. The published ones are the history" })
-    .input(
-      z.object({ state: z.enum(DRAFT_STATES).default("open"), cursor: z.uuid().optional() }).prefault({}),
-    )
-    .output(z.object({ items: z.array(draftSummarySchema), nextCursor: z.string().optional() }))
+    .input(draftQuery.prefault({}))
+    .output(pageOf(draftSummarySchema))
     .handler(({ context, input }) => listDrafts(context.core, input)),
 
   get: reads("viewer")

@@ -12,15 +12,8 @@ interface ListOptions extends JsonOption {
 }
 
 async function list({ state, limit, json }: ListOptions, command: Command): Promise<void> {
-  const api = await connect(command);
-  const drafts: DraftSummary[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.drafts.list({ state, cursor });
-    drafts.push(...page.items);
-    cursor = page.nextCursor;
-  } while (cursor && drafts.length < limit);
-  printList({ json }, drafts.slice(0, limit), {
+  const { items } = await (await connect(command)).drafts.list({ state, limit });
+  printList({ json }, items, {
     ID: (draft) => draft.id,
     ...(state === "published"
       ? { VERSION: (draft) => draft.version }
@@ -50,7 +43,7 @@ async function printDraft(draft: Draft): Promise<void> {
 }
 
 const limitOption = (): Option =>
-  new Option("--limit <count>", "how many at most").argParser(Number).default(100);
+  new Option("--limit <count>", "how many of the newest, up to 1000").argParser(Number).default(100);
 
 function addReadingCommands(drafts: Command): void {
   drafts
@@ -130,7 +123,10 @@ function addPublishingCommands(drafts: Command): void {
       const refusal = review.fault ?? review.obstacle;
       if (refusal) throw new Refusal("CONFLICT", `${refusal} See: strazactl drafts show ${id}`);
       if (options.yes && options.revision === undefined && revision > 1 && review.risks.length > 0) {
-        throw new Refusal("CONFLICT", `The draft has been revised, so say which revision you accept. For the one above, add --revision ${revision}`);
+        throw new Refusal(
+          "CONFLICT",
+          `The draft has been revised, so say which revision you accept. For the one above, add --revision ${revision}`,
+        );
       }
       await publishReviewed(api, { id, revision: options.revision ?? revision }, review, options.yes);
     });

@@ -10,7 +10,7 @@ import { appRisks, budgetRisks, flowRisks, knowledgeRisks, providerRisks, roleRi
 import { policySetRisks } from "./policy-set";
 
 /** Says what a change may loosen. It is silent only where it can show that nothing is. */
-export type Analysis<Kind extends DocumentKind> = (
+type Analysis<Kind extends DocumentKind> = (
   before: DocumentOf<Kind> | undefined,
   after: DocumentOf<Kind> | undefined,
   proposal: Proposal,
