@@ -90,7 +90,7 @@ export function MySecrets(): ReactNode {
     const { user, app, name, state } = secret;
     const verb = state === "ready" ? "Replace" : "Enter";
     return (
-      <>
+      <div className="flex items-center justify-end gap-1">
         {state !== "unused" && (
           <Button size="sm" aria-label={`${verb} ${name} for ${app}`} onClick={() => setEntering(secret)}>
             {verb}
@@ -105,7 +105,7 @@ export function MySecrets(): ReactNode {
             trigger={<IconButton icon={Trash2} label={`Remove ${name} for ${app}`} />}
           />
         )}
-      </>
+      </div>
     );
   }
 

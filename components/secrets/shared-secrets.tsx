@@ -72,7 +72,7 @@ function Actions({ secret }: { secret: SecretStatus }): ReactNode {
   );
   const verb = state === "missing" ? "Set" : "Replace";
   return (
-    <>
+    <div className="flex items-center justify-end gap-1">
       {state === "withheld" ? (
         <ConfirmDialog
           title={`Release ${name} to ${holder}?`}
@@ -111,7 +111,7 @@ function Actions({ secret }: { secret: SecretStatus }): ReactNode {
           trigger={<IconButton icon={Trash2} label={`Remove ${name}`} />}
         />
       )}
-    </>
+    </div>
   );
 }
 

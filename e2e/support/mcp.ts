@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Client, type ClientOptions, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { packagePath } from "@/lib/base/package-root";
 
-export const COUNTING_SERVER = packagePath("e2e/support/counting-server.mjs");
+const COUNTING_SERVER = packagePath("e2e/support/counting-server.mjs");
 
 /** An App's `spec` for the counting server, with its files in that folder, and the calls that it got. */
 export function countingApp(folder: string, name = "counting", env: Record<string, string> = {}) {

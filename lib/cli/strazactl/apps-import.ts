@@ -50,7 +50,7 @@ async function roleWithAccess(api: ApiClient, name: string, apps: readonly Plann
     : new Document({ apiVersion: API_VERSION, kind: "Role", metadata: { name } });
   if (!role.hasIn(["spec", "access"])) role.setIn(["spec", "access"], role.createNode([]));
   for (const app of apps) {
-    const row = { app: app.name, tools: ["*"], prompts: ["*"], resources: ["*"] };
+    const row = { app: app.name, tools: app.tools, prompts: ["*"], resources: ["*"] };
     role.addIn(["spec", "access"], role.createNode(row, { flow: true }));
   }
   return role.toString();

@@ -52,7 +52,11 @@ export async function callAsUser(parts: Parts, given: UserCall): Promise<UserCal
   try {
     await parts.catalogs.loaded;
     const ending = await callTool(parts, {
-      ...{ id: given.id, maxWaitSeconds: given.maxWaitSeconds, agent, args, source },
+      id: given.id,
+      maxWaitSeconds: given.maxWaitSeconds,
+      agent,
+      args,
+      source,
       ...(app === GATEWAY_SERVER ? { name: `${app}__${tool}` } : { app, name: tool }),
       state: await parts.core.live.current(),
       params: { arguments: args },

@@ -9,7 +9,7 @@ import { drain } from "../upstream/handshake";
 import { RefusedRequest } from "../upstream/transport";
 import { failureOf, upstreamFor } from "./relay";
 
-export const LISTS = {
+const LISTS = {
   prompts: { method: "prompts/list", kind: "prompts", key: "name" },
   resources: { method: "resources/list", kind: "resources", key: "uri" },
   resourceTemplates: { method: "resources/templates/list", kind: "resources", key: "uriTemplate" },

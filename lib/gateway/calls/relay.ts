@@ -42,8 +42,13 @@ export function recordUse(
   const digest = core.vault.digest(canonicalJson({ ...params, _meta: undefined }));
   return core.audit
     .record({
-      ...{ kind: use.kind, user: agent.subject.user, session: agent.session, machine: agent.machine },
-      ...{ source: "gateway", target: use.app ?? request.app, effect: reason ? "deny" : "allow" },
+      kind: use.kind,
+      user: agent.subject.user,
+      session: agent.session,
+      machine: agent.machine,
+      source: "gateway",
+      target: use.app ?? request.app,
+      effect: reason ? "deny" : "allow",
       details: { name: masked(use.name), reason: masked(reason), digest },
     })
     .then(

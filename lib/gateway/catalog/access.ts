@@ -5,7 +5,7 @@ import type { Matcher } from "@/lib/policy/match/glob";
 import { compilePatterns } from "@/lib/policy/match/pattern";
 
 /** What a user's access rows reach of one App. A kind is absent when no row names any of it. */
-export interface Grant {
+interface Grant {
   tools?: Matcher;
   prompts?: Matcher;
   resources?: Matcher;

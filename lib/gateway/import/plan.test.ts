@@ -40,6 +40,7 @@ test.each([
 test.each([
   [{ url: "https://example.test/mcp", oauth: { clientId: "x" } }, /OAuth/],
   [{ command: "npx", args: ["-y", "mcp-remote@latest", "https://example.test/mcp"] }, /OAuth/],
+  [{ command: "server", excludeTools: ["delete"] }, /excludes tools/],
   [{ type: "sse", url: "https://example.test/sse" }, /sse transport/],
   [{ command: "server", env: { KEY: "${MISSING}" } }, /variable MISSING/],
   [{ command: "server", args: "--flag" }, /^args: /],

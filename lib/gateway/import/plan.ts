@@ -18,7 +18,9 @@ const entrySchema = z.looseObject({
   httpUrl: z.string().optional(),
   serverUrl: z.string().optional(),
   headers: texts.default({}),
-  timeout: z.number().positive().optional(),
+  timeout: z.coerce.number().positive().nullish(),
+  includeTools: z.array(z.string()).default(["*"]),
+  excludeTools: z.array(z.string()).default([]),
 });
 type Entry = z.output<typeof entrySchema>;
 
@@ -29,6 +31,8 @@ export interface PlannedApp {
   name: string;
   document: object;
   secrets: Map<string, string>;
+  /** The tools that its harness was given. */
+  tools: string[];
   /** Its URL, if it sends no credential and so may rely on OAuth. */
   openUrl?: string;
 }
@@ -47,6 +51,8 @@ function whyDirect(server: string, entry: Entry): string | undefined {
   const signsIn =
     entry.oauth || entry.auth || entry.authProviderType || (proxied && !args.includes("--header"));
   if (signsIn) return NEEDS_OAUTH;
+  if (entry.excludeTools.length > 0)
+    return "it excludes tools, and importing it would open them; deny them with a rule, then remove excludeTools";
   if (entry.headersHelper || entry.envFile) return "it reads its credentials from a helper or a file";
   if (type === "sse" || type === "ws")
     return `it uses the ${type} transport, and the gateway speaks stdio and Streamable HTTP`;
@@ -80,7 +86,7 @@ function specOf(app: string, entry: Entry, variables: Variables, secrets: Map<st
   };
   // Documents are shown to every viewer, so a credential elsewhere is taken out as well.
   const isCredential = (lead: string, text: string): boolean => maskSecrets(lead + text) !== lead + text;
-  const limits = entry.timeout && { timeoutSeconds: Math.ceil(entry.timeout / 1000) };
+  const limits = entry.timeout ? { timeoutSeconds: Math.ceil(entry.timeout / 1000) } : undefined;
 
   const address = entry.httpUrl ?? entry.url ?? entry.serverUrl;
   if (address !== undefined) {
@@ -128,5 +134,5 @@ export function planServer(server: string, given: unknown, variables: Variables)
     /auth|key|token|secret|url/.test(secret.slice(name.length)),
   );
   const openUrl = hasCredential ? undefined : checked.data.spec.url;
-  return { kind: "app", server, name, document, secrets, openUrl };
+  return { kind: "app", server, name, document, secrets, tools: entry.includeTools, openUrl };
 }

@@ -9,7 +9,7 @@ import { startTestServer } from "@/lib/server/testing/server";
 /** The options that make the official client speak 2026-07-28. */
 export const STATELESS_CLIENT: ClientOptions = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
 
-export const EVERYTHING = { tools: ["*"], prompts: ["*"], resources: ["*"] };
+const EVERYTHING = { tools: ["*"], prompts: ["*"], resources: ["*"] };
 
 /** A test server with the users alice and bob, who both hold the role `dev`. */
 export async function startGatewayServer(options?: Parameters<typeof startTestServer>[0]) {

@@ -22,7 +22,7 @@ export interface Agreement {
 }
 
 /** The result of a request that the gateway makes for itself. An error is thrown. */
-export function resultOf(method: string, { kind, json }: Answer): JsonObject {
+function resultOf(method: string, { kind, json }: Answer): JsonObject {
   let value: JsonObject;
   try {
     value = parseJson(json) as JsonObject;

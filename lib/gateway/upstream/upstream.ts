@@ -8,6 +8,7 @@ import type { Caller, Client } from "../caller";
 import { type Definition, type ToolList, toolListOf } from "../catalog/catalog";
 import type { Catalogs } from "../catalog/store";
 import type { Profile } from "../profile";
+import { BackOff } from "./back-off";
 import type { Launch } from "./launch";
 import { type Link, listTools, openLink } from "./link";
 import type { Monitor } from "./monitor";
@@ -23,11 +24,6 @@ export interface UpstreamParts {
   notified(upstream: Upstream, method: string, params: JsonObject, client?: Client): void;
 }
 
-const FIRST_BACK_OFF_MS = 250;
-const MAX_BACK_OFF_MS = 30_000;
-/** A server that lasted this long starts again with a clean record. */
-const STEADY_MS = 10_000;
-
 /** One App as one user has it, or as everyone does when it is shared. It starts when first needed. */
 export class Upstream {
   link?: Link;
@@ -42,8 +38,7 @@ export class Upstream {
   readonly subscriptions = new Subscriptions();
   #stale = false;
   #logLevel?: string;
-  #failures = 0;
-  #backOff?: { until: number; cause: string };
+  readonly #backOff = new BackOff();
 
   constructor(
     private readonly parts: UpstreamParts,
@@ -150,13 +145,16 @@ export class Upstream {
   async #start(): Promise<Link> {
     const { core, dispatcher, monitor } = this.parts;
     if (this.retired) throw new UpstreamFailure("it was changed or restarted just now", "no");
-    if (this.#backOff && this.#backOff.until > Date.now())
-      throw new UpstreamFailure(this.#backOff.cause, "no");
+    const { cause } = this.#backOff;
+    if (cause) throw new UpstreamFailure(cause, "no");
     let opened: Link | undefined;
     const startedAt = Date.now();
     const { link, tools } = await openLink({
-      ...{ launch: this.launch, profile: this.profile, dispatcher },
-      ...{ seconds: core.settings.apps.startSeconds, stopping: core.jobs.stopping },
+      launch: this.launch,
+      profile: this.profile,
+      dispatcher,
+      seconds: core.settings.apps.startSeconds,
+      stopping: core.jobs.stopping,
       events: {
         log: (line) => monitor.log(this.name, this.user, line),
         notified: (method, params, client) => {
@@ -171,7 +169,8 @@ export class Upstream {
           // The gateway lets go of a link before it closes it, so that is no failure.
           if (opened && this.link !== opened) return;
           this.link = undefined;
-          this.#failed(cause, opened !== undefined && Date.now() - startedAt > STEADY_MS);
+          this.#backOff.failed(cause, opened ? Date.now() - startedAt : 0);
+          monitor.contacted(this.name, this.user, cause);
         },
       },
     });
@@ -186,14 +185,6 @@ export class Upstream {
 
   #readAgain(): void {
     Promise.resolve(this.ready()).catch(() => {});
-  }
-
-  #failed(cause: string, wasSteady: boolean): void {
-    if (wasSteady) this.#failures = 0;
-    const wait = this.#failures === 0 ? 0 : FIRST_BACK_OFF_MS * 2 ** (this.#failures - 1);
-    this.#failures++;
-    this.#backOff = { until: Date.now() + Math.min(wait, MAX_BACK_OFF_MS), cause };
-    this.parts.monitor.contacted(this.name, this.user, cause);
   }
 
   /** Lets go of a link. Each call that is still on it learns its own fate. */

@@ -3,25 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gatewayBrokeOff, gatewayUnreachable } from "@/lib/answers/gateway";
 import { isRefusal, messageOf, Refusal } from "@/lib/base/errors";
 import { readText } from "@/lib/base/http";
-import { isObject, type JsonObject } from "@/lib/base/json";
 import { readMessages } from "@/lib/protocol/mcp/events";
 import { routingHeaders } from "@/lib/protocol/mcp/headers";
-import { failure, notificationText, RPC_ERROR, responseText, result } from "@/lib/protocol/mcp/jsonrpc";
+import { notificationText, responseText } from "@/lib/protocol/mcp/jsonrpc";
 import { rawMembers } from "@/lib/protocol/mcp/raw";
-import { META } from "@/lib/protocol/mcp/revisions";
 import type { Link } from "../link";
 import { type Exchange, exchange, NoResponse } from "./http";
-
-/** What the bridge reads of a client's message. The text is sent on as it came, and judged by the gateway. */
-interface Outbound {
-  line: string;
-  /** JSON text. Set for a request. */
-  id?: string;
-  method: string;
-  params: JsonObject;
-  /** The revision that a stateless request claims. */
-  version?: string;
-}
+import { cancelledId, type Outbound, outboundOf, refusalText } from "./outbound";
 
 interface Running {
   method: string;
@@ -31,25 +19,6 @@ interface Running {
 }
 
 const RECONNECT_MS = 1000;
-
-function outboundOf(line: string): Outbound {
-  try {
-    const { method, params: given } = JSON.parse(line);
-    const params = isObject(given) ? given : {};
-    const version = isObject(params._meta) ? params._meta[META.version] : undefined;
-    if (typeof method !== "string") return { line, method: "", params };
-    const id = rawMembers(line)?.get("id");
-    return {
-      line,
-      id,
-      method,
-      params,
-      version: typeof version === "string" ? encodeURI(version) : undefined,
-    };
-  } catch {
-    return { line, method: "", params: {} };
-  }
-}
 
 /** Carries a stdio client's messages to the gateway, and the gateway's back. */
 export class Bridge {
@@ -185,20 +154,7 @@ export class Bridge {
   }
 }
 
-const cancelledId = (line: string): string =>
-  rawMembers(rawMembers(line)?.get("params") ?? "")?.get("requestId") ?? "";
-
 function cancel(running: Running): void {
   running.cancelled = true;
   running.stop?.();
-}
-
-/** A model reads a tool error, while a JSON-RPC error may never reach it. */
-function refusalText({ method, version }: Outbound, id: string, reason: string): string {
-  const toolError = {
-    content: [{ type: "text", text: reason }],
-    isError: true,
-    resultType: version && "complete",
-  };
-  return responseText(id, method === "tools/call" ? result(toolError) : failure(RPC_ERROR.internal, reason));
 }
