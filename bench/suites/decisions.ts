@@ -57,7 +57,7 @@ function bundleOf(count: number) {
 type Denies = (event: PolicyEvent) => boolean;
 
 function ours(count: number): Denies {
-  const policy = loadPolicy(bundleOf(count));
+  const policy = loadPolicy(JSON.parse(JSON.stringify(bundleOf(count))));
   return (event) => decide(policy, subject, event).effect === "deny";
 }
 

@@ -9,7 +9,7 @@ import { caseSchema } from "@/lib/policy/schemas";
 import { formatProblem, isError, readYaml, type YamlDocument } from "@/lib/yaml/read";
 import { type ParsedDocuments, parseDocuments } from "./parse";
 
-export const PROFILES = ["standalone", "enterprise"] as const;
+const PROFILES = ["standalone", "enterprise"] as const;
 export type Profile = (typeof PROFILES)[number];
 
 const tableSchema = z.strictObject({

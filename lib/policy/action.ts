@@ -1,5 +1,4 @@
-import type { Anchor, Place } from "./paths";
-import { cleanPath, joinPath, readingsOf } from "./paths";
+import { type Anchor, cleanPath, joinPath, type Place, readingsOf } from "./paths";
 import type { Chain, Command, FileUse, Reading } from "./shell/types";
 import { hasUnknown, replaceUnknown } from "./shell/unknown";
 import type { PolicyEvent, Tool } from "./types";

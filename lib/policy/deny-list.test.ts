@@ -102,6 +102,9 @@ describe("a deny pattern finds its command", () => {
         F=-rf; if x; then F=-v; fi; rm $F out
         F=-rf; (F=-v); rm $F out
         F=-rf; x && F=-v; rm $F out
+        F=-rf; x || F=-v && rm $F out
+        f() { F=-rf; local F=-v; }; f; rm $F out
+        trap 'rm $F out' EXIT; F=-rf
         F=-v; while x; do rm $F out; F=-rf; done
         for F in -v -rf; do rm $F out; done
         for i in 1; do F=-rf; break; F=-v; done; rm $F out

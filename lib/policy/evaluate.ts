@@ -68,15 +68,23 @@ function readingOf({ event, place }: Question): Reading | undefined {
   return readShell(event.argv?.length ? quoteArgv(event.argv) : (event.command ?? ""), place);
 }
 
-/** A classify rule that fired becomes a deny if the classifier has a finding. */
-function classified(findings: readonly Finding[], signal: string | undefined): readonly Finding[] {
+const classifies = ({ verdict }: Finding): boolean =>
+  verdict.effect === "allow" && verdict.check === "classify";
+
+/** A classify rule that fired becomes a deny if the classifier finds a signal, and no rule denies anyway. */
+function classified(findings: readonly Finding[], reading: Reading | undefined): readonly Finding[] {
+  if (
+    !findings.some(classifies) ||
+    findings.some(({ verdict, observed }) => verdict.effect === "deny" && !observed)
+  ) {
+    return findings;
+  }
+  const signal = reading?.checks.find((check) => check())?.();
   if (signal === undefined) return findings;
-  const alreadyDenied = findings.some(({ verdict, observed }) => verdict.effect === "deny" && !observed);
-  return findings.map((finding) => {
-    const { verdict } = finding;
-    if (alreadyDenied || verdict.effect === "deny" || verdict.check !== "classify") return finding;
-    return { ...finding, verdict: { effect: "deny", rule: verdict.rule, reason: classifierRefused(signal) } };
-  });
+  const reason = classifierRefused(signal);
+  return findings.map((it) =>
+    classifies(it) ? { ...it, verdict: { effect: "deny", rule: it.verdict.rule, reason } } : it,
+  );
 }
 
 function evaluateRules(policy: Policy, question: Question): Evaluation {
@@ -94,7 +102,7 @@ function evaluateRules(policy: Policy, question: Question): Evaluation {
     for (const finding of own) found.push(finding);
     if (action.kind === "call" && !own.some(grants)) ungranted.push(action);
   }
-  const findings = classified(found, reading?.signals[0]);
+  const findings = classified(found, reading);
   return { decision: combine(findings, ungranted, question, localDefault), actions, findings, ungranted };
 }
 

@@ -3,15 +3,12 @@ import type { CedarBlock } from "./cedar/compile";
 import { END, type Key, type KeyIndex, Probe } from "./key-index";
 import { FIELDS, type PatternList, sideOf } from "./match";
 import type { Scene } from "./match/field";
-import { hasWildcard } from "./match/glob";
 import { nameKey, toolNameOf } from "./match/names";
-import { regexOf } from "./match/pattern";
+import { isLiteral } from "./match/pattern";
 import type { Rule } from "./policy-set";
 
 /** Past this many apps, keying a tool's name under each would cost more than it saves. */
 const MOST_APPS = 10;
-
-const isLiteral = (pattern: string): boolean => !hasWildcard(pattern) && regexOf(pattern) === undefined;
 
 const toolKeys = (tools: readonly string[] = [""]): Key[] => tools.map((tool) => ["tool", tool]);
 

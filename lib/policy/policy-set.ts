@@ -35,7 +35,7 @@ const condition = z.strictObject({
   exists: z.boolean().optional(),
 });
 
-export const selectorSchema = z.string().refine(parseSelector, `use ${SELECTOR_FORMS}`);
+const selectorSchema = z.string().refine(parseSelector, `use ${SELECTOR_FORMS}`);
 
 const approve = z.strictObject({
   roles: z.array(text).optional().describe("Holders of these roles may decide."),

@@ -21,7 +21,7 @@ function compileList({ name, patterns }: PatternList): List {
   return { field: FIELDS[name], patterns: patterns.map(FIELDS[name].compile) };
 }
 
-const restricts = ({ patterns }: List, action: Action, question: Question): boolean =>
+const restricts = (patterns: readonly Pattern[], action: Action, question: Question): boolean =>
   patterns.some((pattern) => pattern.restricts(action, question));
 
 function grants({ field, patterns }: List, action: Action, question: Question): boolean {
@@ -41,7 +41,8 @@ export class RuleJudge implements Judge {
   readonly #ref: RuleRef;
   readonly #matchesApp: Matcher | undefined;
   readonly #conditions: ((args: unknown) => Truth) | undefined;
-  readonly #denyLists: readonly List[];
+  readonly #hasMatchers: boolean;
+  readonly #denyPatterns: readonly Pattern[];
   readonly #allowLists: readonly List[];
   readonly #gate: Gate | undefined;
 
@@ -52,7 +53,8 @@ export class RuleJudge implements Judge {
     this.#ref = { setName, ruleId: rule.id };
     this.#matchesApp = rule.apps && compilePatterns(rule.apps);
     this.#conditions = rule.when?.length ? compileConditions(rule.when) : undefined;
-    this.#denyLists = sideOf(rule, "deny").map(compileList);
+    this.#denyPatterns = sideOf(rule, "deny").flatMap((list) => compileList(list).patterns);
+    this.#hasMatchers = sideOf(rule, "deny").length + sideOf(rule, "allow").length > 0;
     this.#allowLists = sideOf(rule, "allow").map(compileList);
     this.#gate = gateOf(setName, rule);
   }
@@ -87,8 +89,8 @@ export class RuleJudge implements Judge {
     const rule = this.#ref;
     const { setName, ruleId } = rule;
     const allowLists = this.#allowLists;
-    const hasMatchers = this.#denyLists.length + allowLists.length > 0;
-    if (hasMatchers ? this.#denyLists.some((list) => restricts(list, action, question)) : effect === "deny") {
+    const hasMatchers = this.#hasMatchers;
+    if (hasMatchers ? restricts(this.#denyPatterns, action, question) : effect === "deny") {
       return { effect: "deny", rule, reason: reason ?? blockedByRule(setName, ruleId) };
     }
     if (hasMatchers && allowLists.length === 0) return undefined;
@@ -97,7 +99,7 @@ export class RuleJudge implements Judge {
     const narrowly = action.kind === "call" && allowLists.every((list) => grants(list, action, question));
     // A gate or a requirement restricts, so it also holds for whatever its patterns match broadly.
     const matches =
-      narrowly || ((mode || unmet) && allowLists.every((list) => restricts(list, action, question)));
+      narrowly || ((mode || unmet) && allowLists.every((list) => restricts(list.patterns, action, question)));
     if (!matches) return undefined;
     if (unmet) return { effect: "deny", rule, reason: reason ?? requirementNotMet(setName, ruleId, unmet) };
     if (mode === "confirm" && subject.agencyMode === "autonomous") {

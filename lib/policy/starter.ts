@@ -1,5 +1,3 @@
-export const STARTER_NAME = "standalone-starter";
-
 const HOOK_SETTINGS = [
   "**/.claude/settings.json",
   "**/.claude/settings.local.json",
@@ -55,7 +53,7 @@ export function starterPolicy({
   return `apiVersion: straza.dev/v1beta1
 kind: PolicySet
 metadata:
-  name: ${STARTER_NAME}
+  name: standalone-starter
   description: Stops the worst accidents, and keeps agents from switching off their own governance.
 spec:
   rules:

@@ -1,5 +1,4 @@
-import type { Place } from "../paths";
-import { baseName } from "../paths";
+import { baseName, type Place } from "../paths";
 import { readArguments } from "../shell/arguments";
 import { namesOf, programName, programNamed } from "../shell/programs";
 import { NOTHING_HIDDEN, viewOf } from "../shell/text";

@@ -1,12 +1,11 @@
-import type { Place } from "../paths";
-import { cleanPath, joinPath } from "../paths";
+import { cleanPath, joinPath, type Place } from "../paths";
 import { type Arguments, type Flag, type Operand, readArguments } from "../shell/arguments";
 import type { Program } from "../shell/programs/program";
 import { hasUnknown, replaceUnknown } from "../shell/unknown";
 import { compileGlob, hasWildcard, type Matcher } from "./glob";
 
 /** A command's arguments, and what it takes to read them as paths. */
-export interface Candidate {
+interface Candidate {
   args: Arguments;
   argv: readonly string[];
   /** The positions of words that the pattern may not see. */

@@ -1,29 +1,40 @@
 import type { Action } from "../action";
 import { END } from "../key-index";
 import { interpreterNamed, namesOf } from "../shell/programs";
-import type { Field, Scene } from "./field";
-import { hasWildcard, literalPrefix } from "./glob";
-import { compilePattern, regexOf } from "./pattern";
+import type { Field, Pattern, Scene } from "./field";
+import { literalPrefix, type Matcher } from "./glob";
+import { compilePattern, isLiteral, regexOf } from "./pattern";
 
 /** The start that every name matching the pattern has, once `END` is added to the name. */
 export function nameKey(pattern: string): string {
   if (regexOf(pattern) !== undefined) return "";
-  return hasWildcard(pattern) ? literalPrefix(pattern) : pattern + END;
+  return isLiteral(pattern) ? pattern + END : literalPrefix(pattern);
 }
 
 export function toolNameOf({ tool }: Action, { event }: Scene): string | undefined {
   return tool === "mcp.call" || tool === "other" ? event.toolName : undefined;
 }
 
+class ToolNamePattern implements Pattern {
+  /** Most patterns are a plain name, which needs no matcher. */
+  readonly #matches: Matcher | undefined;
+
+  constructor(private readonly pattern: string) {
+    this.#matches = isLiteral(pattern) ? undefined : compilePattern(pattern);
+  }
+
+  restricts(action: Action, scene: Scene): boolean {
+    const name = toolNameOf(action, scene);
+    return name !== undefined && (this.#matches?.(name) ?? name === this.pattern);
+  }
+
+  grants(action: Action, scene: Scene): boolean {
+    return this.restricts(action, scene);
+  }
+}
+
 export const toolNameField: Field = {
-  compile(pattern) {
-    const matches = compilePattern(pattern);
-    const test = (action: Action, scene: Scene): boolean => {
-      const name = toolNameOf(action, scene);
-      return name !== undefined && matches(name);
-    };
-    return { restricts: test, grants: test };
-  },
+  compile: (pattern) => new ToolNamePattern(pattern),
   keys: (pattern) => [["toolName", nameKey(pattern)]],
   probe(action, scene, probe) {
     const name = toolNameOf(action, scene);

@@ -1,8 +1,7 @@
-import type { Paths, PathView } from "../action";
+import type { Action, Paths, PathView } from "../action";
 import { END } from "../key-index";
-import type { Anchor, Place } from "../paths";
-import { below, cleanPath, fold, isAbsolute } from "../paths";
-import type { Field, Pattern } from "./field";
+import { type Anchor, below, cleanPath, fold, isAbsolute, type Place } from "../paths";
+import type { Field, Pattern, Scene } from "./field";
 import { compileGlob, hasWildcard, literalPrefix, type Matcher } from "./glob";
 import { compileRegex, regexOf } from "./pattern";
 
@@ -39,8 +38,11 @@ function anchor(pattern: string): Anchored {
 
 /** `dir/**` takes in the directory itself. */
 function compileRest(rest: string): Matcher {
+  if (!rest.endsWith("/**")) return compileGlob(rest, "path");
+  const directory = rest.slice(0, -"/**".length);
+  if (directory !== "" && !hasWildcard(directory)) return (path) => below(directory, path) !== undefined;
   const matches = compileGlob(rest, "path");
-  return rest.endsWith("/**") ? (path) => matches(path) || matches(`${path}/`) : matches;
+  return (path) => matches(path) || matches(`${path}/`);
 }
 
 /** Matches the directories that the pattern itself names on the way to a protected path. */
@@ -81,42 +83,52 @@ function viewOf(paths: Paths, start: Start, place: Place): PathView {
   return views[start];
 }
 
-function compileRestriction({ start, rest, regex }: Anchored): Pattern["restricts"] {
-  const matches = regex ? compileRegex(rest, true) : compileRest(fold(rest));
-  let matchesParent: Matcher | undefined;
-  let anywhere: Pattern["restricts"] | undefined;
-  return (action, scene) => {
+/** Each way of matching is built when it is first needed. */
+class PathPattern implements Pattern {
+  readonly #start: Start;
+  readonly #rest: string;
+  readonly #regex: boolean;
+  readonly #broadly: Matcher;
+  #narrowly: Matcher | undefined;
+  #parents: Matcher | undefined;
+  #anywhere: PathPattern | undefined;
+
+  constructor({ start, rest, regex }: Anchored) {
+    this.#start = start;
+    this.#rest = rest;
+    this.#regex = regex;
+    this.#broadly = regex ? compileRegex(rest, true) : compileRest(fold(rest));
+  }
+
+  restricts(action: Action, scene: Scene): boolean {
     const { place } = scene;
+    const regex = this.#regex;
     if (action.paths.named.length === 0) return false;
-    if (start === "workspace" && place.workspace === undefined) {
+    if (this.#start === "workspace" && place.workspace === undefined) {
       // The project could be any directory.
-      anywhere ??= compileRestriction({ start: "root", rest: regex ? `.*(?:${rest})` : `**${rest}`, regex });
-      return anywhere(action, scene);
+      const rest = regex ? `.*(?:${this.#rest})` : `**${this.#rest}`;
+      this.#anywhere ??= new PathPattern({ start: "root", rest, regex });
+      return this.#anywhere.restricts(action, scene);
     }
-    const { named, trees, enclosed } = viewOf(action.paths, start, place);
+    const { named, trees, enclosed } = viewOf(action.paths, this.#start, place);
     for (const path of named) place.effort.scan(path);
-    if (enclosed || named.some(matches)) return true;
+    if (enclosed || named.some(this.#broadly)) return true;
     if (regex || trees.length === 0) return false;
-    matchesParent ??= compileParents(fold(rest));
-    return trees.some(matchesParent);
-  };
+    this.#parents ??= compileParents(fold(this.#rest));
+    return trees.some(this.#parents);
+  }
+
+  grants({ paths, command }: Action, { place }: Scene, item: number): boolean {
+    const start = this.#start;
+    const path = command ? undefined : paths.real[item];
+    if (path === undefined || (start === "workspace" && !place.hasProject)) return false;
+    this.#narrowly ??= this.#regex ? compileRegex(this.#rest) : compileRest(this.#rest);
+    return (start === "root" ? [path] : within(place.anchor(start).forms, [path])).some(this.#narrowly);
+  }
 }
 
 export const pathField: Field = {
-  compile(pattern) {
-    const anchored = anchor(pattern);
-    const { start, rest, regex } = anchored;
-    let matches: Matcher | undefined;
-    return {
-      restricts: compileRestriction(anchored),
-      grants({ paths, command }, { place }, item) {
-        const path = command ? undefined : paths.real[item];
-        if (path === undefined || (start === "workspace" && !place.hasProject)) return false;
-        matches ??= regex ? compileRegex(rest) : compileRest(rest);
-        return start === "root" ? matches(path) : within(place.anchor(start).forms, [path]).some(matches);
-      },
-    };
-  },
+  compile: (pattern) => new PathPattern(anchor(pattern)),
 
   itemCount: ({ paths }) => paths.real.length,
 

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { compileGlob, type Matcher } from "./glob";
+import { compileGlob, hasWildcard, type Matcher } from "./glob";
 
 let re2: typeof import("re2js") | undefined;
 
@@ -7,6 +7,9 @@ let re2: typeof import("re2js") | undefined;
 export function regexOf(pattern: string): string | undefined {
   return pattern.startsWith("re:") ? pattern.slice(3) : undefined;
 }
+
+export const isLiteral = (pattern: string): boolean =>
+  !hasWildcard(pattern) && regexOf(pattern) === undefined;
 
 /** Throws on bad syntax. RE2 takes linear time, and is loaded on first use to spare the hook's start. */
 export function compileRegex(expression: string, ignoreCase = false): Matcher {
@@ -25,8 +28,7 @@ export function compilePattern(pattern: string): Matcher {
 
 /** Whether any of the patterns matches. */
 export function compilePatterns(patterns: readonly string[]): Matcher {
+  if (patterns.every(isLiteral)) return (subject) => patterns.includes(subject);
   const matchers = patterns.map(compilePattern);
-  const [only] = matchers;
-  if (only && matchers.length === 1) return only;
   return (subject) => matchers.some((matches) => matches(subject));
 }

@@ -67,6 +67,8 @@ const popd: Builtin = ({ cwd = "" }, _, shell) => {
 
 const declare: Builtin = (command, context, shell) => {
   const { scope } = shell;
+  // In a function these make a local, and the value that it hides comes back afterwards.
+  if (command.program !== "export" && command.program !== "readonly") scope.leave();
   for (const operand of operandsOf(command)) {
     const [, name, text = ""] = ASSIGNMENT.exec(operand) ?? [];
     if (name === undefined) {

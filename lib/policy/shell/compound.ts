@@ -41,7 +41,10 @@ function walkStatement({ command, background }: Statement, context: Context, wal
   return output;
 }
 
-/** Each run of `&&` goes on only while it succeeds, and what follows `||` starts wherever it stopped. */
+const endsLine = (node: SyntaxNode): boolean =>
+  node.type === "Command" && /^(?:exit|return)$/.test(node.name?.text ?? "");
+
+/** Each run of `&&` goes on only while it succeeds. What follows `||` may be skipped, even by the `&&` after it. */
 function walkAndOr({ commands, operators }: AndOr, context: Context, walker: Walker): Output {
   const { scope } = walker;
   const before = scope.get(CWD);
@@ -49,21 +52,14 @@ function walkAndOr({ commands, operators }: AndOr, context: Context, walker: Wal
   let start = 0;
   for (let end = 1; end <= commands.length; end++) {
     if (operators[end - 1] === "&&") continue;
-    const [first, ...rest] = commands.slice(start, end);
-    const runAll = (): void => {
-      if (first) output += (start > 0 ? uncertain : String)(walk(first, context, walker) ?? UNKNOWN);
-      scope.maybe(() => {
-        scope.mayStop();
-        for (const node of rest) output += uncertain(walk(node, context, walker) ?? UNKNOWN);
-      });
-    };
-    if (start === 0) runAll();
-    else
-      scope.maybe(() => {
-        const stopsLine = first?.type === "Command" && /^(?:exit|return)$/.test(first.name?.text ?? "");
-        if (!stopsLine) scope.widen(CWD, before);
-        runAll();
-      });
+    const first = commands.slice(start, start + 1);
+    // It runs because something failed, and that may have been a cd.
+    if (start > 0 && !first.some(endsLine)) scope.widen(CWD, before);
+    output += start === 0 ? inOrder(first, context, walker) : framed("maybe", first, context, walker);
+    scope.maybe(() => {
+      scope.mayStop();
+      output += uncertain(inOrder(commands.slice(start + 1, end), context, walker));
+    });
     start = end;
   }
   return output;

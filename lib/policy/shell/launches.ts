@@ -2,9 +2,8 @@ import type { Effort } from "../effort";
 import { findFlag } from "./arguments";
 import { filledIn, findCommands } from "./find";
 import { gitLaunches } from "./git";
+import { interpreterLaunch } from "./interpreter";
 import { appended, type Launch, named, supplied, valuesOf } from "./launch";
-import { contentOf } from "./output";
-import { interpreterNamed } from "./programs";
 import type { Shell } from "./shell";
 import type { Command, Word } from "./types";
 import { DECODED, UNKNOWN } from "./unknown";
@@ -58,49 +57,6 @@ function* wrapperLaunches(command: Command, stdin: string | undefined, effort: E
   }
 }
 
-function* interpreterLaunches(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
-  const { args, words, program } = command;
-  const sources = program === "source" || program === ".";
-  const isShell = sources || interpreterNamed(program)?.shell;
-  const rest = words.slice(args.rest ?? words.length);
-  const [first, ...parameters] = valuesOf(rest);
-  const module = findFlag(args, "-m");
-  if (isShell && findFlag(args, "-c")) {
-    yield {
-      kind: "script",
-      text: findFlag(args, "-c")?.value ?? first ?? "",
-      parameters: parameters.length > 0 ? parameters : [program],
-    };
-  } else if (module?.role && module.value) {
-    yield {
-      kind: "command",
-      words: [named(module.value), ...words.slice(module.at + 1)],
-      standing: "implied",
-    };
-  } else if (![...args.flags, ...args.operands].some(({ role }) => role === "code" || role === "encoded")) {
-    const fromInput = first === undefined || (isShell && findFlag(args, "-s"));
-    if (
-      findFlag(args, "--version", "--help") ||
-      (isShell && findFlag(args, "-n") && !command.argv.some((word) => word[0] === "+"))
-    )
-      return;
-    const text = fromInput ? stdin : contentOf(first, stdin, shell);
-    if (text === undefined) yield* isShell ? [{ kind: "interactive" } as const] : [];
-    else if (text === UNKNOWN && !fromInput) yield { kind: "command", words: rest, standing: "implied" };
-    else if (!isShell) yield { kind: "code", text };
-    else {
-      const given = fromInput ? [program, ...valuesOf(rest)] : valuesOf(rest);
-      // A file that is sourced without arguments shares those of the shell.
-      yield {
-        kind: "script",
-        text,
-        stdin: "",
-        parameters: sources && given.length === 1 ? undefined : given,
-      };
-    }
-  }
-}
-
 /** A program that the reader does not know may hand any of its arguments, or its input, to a shell. */
 function* guesses({ argv, args, computed }: Command, stdin: string | undefined): Generator<Launch> {
   const prose = new Set(args.flags.filter(({ role }) => role === "mention").map(({ at }) => at));
@@ -137,8 +93,7 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   // Many tools pass what follows `--` on to some other program.
   const passesOn = args.program?.moreValues ? command.argv.indexOf("--") : -1;
   if (passesOn !== -1) yield { kind: "command", words: words.slice(passesOn + 1), standing: "guessed" };
-  if (!args.program) return;
-  if (args.program.runs?.as === "arguments") yield* interpreterLaunches(command, stdin, shell);
-  else if (args.program.runs || args.program.opensShell)
-    yield* wrapperLaunches(command, stdin, shell.place.effort);
+  const { runs, opensShell } = args.program ?? {};
+  if (runs?.as === "arguments") yield* [interpreterLaunch(command, stdin, shell) ?? []].flat();
+  else if (runs || opensShell) yield* wrapperLaunches(command, stdin, shell.place.effort);
 }

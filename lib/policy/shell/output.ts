@@ -5,14 +5,19 @@ import type { Shell } from "./shell";
 import type { Command } from "./types";
 import { DECODED, DOWNLOADED, derivedFrom, SHELL_SETUP, UNKNOWN, uncertain } from "./unknown";
 
-const DOWNLOADERS =
-  /^(?:curl|wget|fetch|aria2c|https?|xh|nc|ncat|netcat|socat|lynx|iwr|irm|invoke-webrequest)$/;
-const DECODERS = /^(?:base64|base32|basenc|xxd|openssl|uudecode|rev|gunzip|zcat|bzcat|xzcat|gzip|gpg)$/;
-const SETS_UP_SHELL =
-  /^(?:ssh-agent|direnv|(?:py|rb|nod|go|j)env|brew|conda|mamba|micromamba|fnm|mise|asdf|starship|zoxide|minikube|docker-machine|dircolors|opam|keychain|dbus-launch)$/;
+const names = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+
+const SILENT = names(": true false cd export set");
+const DOWNLOADERS = names("curl wget fetch aria2c http https xh nc ncat netcat socat lynx iwr irm");
+const DECODERS = names("base64 base32 basenc xxd openssl uudecode rev gunzip zcat bzcat xzcat gzip gpg");
+const SETS_UP_SHELL = names(
+  "ssh-agent direnv pyenv rbenv nodenv goenv jenv brew conda mamba micromamba fnm mise asdf starship zoxide " +
+    "minikube docker-machine dircolors opam keychain dbus-launch",
+);
 /** These may pass their input on unchanged. */
-const FILTERS =
-  /^(?:cat|[efz]?grep|rg|sed|[gmn]?awk|head|tail|sort|uniq|tr|cut|tac|dd|envsubst|sponge|pv|fold)$/;
+const FILTERS = names(
+  "cat grep egrep fgrep rg sed awk gawk head tail sort uniq tr cut tac dd envsubst sponge pv",
+);
 
 const SPELLS_LETTERS = /\\(?:x[4-7][\da-f]|0?1[0-7]{2})/i;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
@@ -79,14 +84,14 @@ function printedBy(command: Command, stdin: string | undefined, shell: Shell): s
   if (program === "echo") return echoed(values) + mark;
   if (program === "printf")
     return values[0] === "-v" ? "" : formatted(values.slice(values[0] === "--" ? 1 : 0), shell) + mark;
-  if (/^(?:|:|true|false|cd|export|set)$/.test(program)) return "";
+  if (SILENT.has(program)) return "";
   if (program === "yes") return uncertain(values.join(" "));
   if (program === "pwd") return cwd ?? UNKNOWN;
   if (program === "which" || (program === "command" && findFlag(args, "-v")))
     return `${UNKNOWN}/${operands[0]}`;
   if (program === "tee") return stdin;
-  if (DOWNLOADERS.test(program)) return DOWNLOADED;
-  if (SETS_UP_SHELL.test(program) || operands[0] === "completion") return SHELL_SETUP;
+  if (DOWNLOADERS.has(program)) return DOWNLOADED;
+  if (SETS_UP_SHELL.has(program) || operands[0] === "completion") return SHELL_SETUP;
 
   const files = args.operands
     .filter(({ role }) => role === "read")
@@ -94,8 +99,8 @@ function printedBy(command: Command, stdin: string | undefined, shell: Shell): s
   if (program === "cat" && args.flags.length === 0)
     return files.length > 1 ? files.join("") : files.length === 1 ? files[0] : stdin;
   const input = (stdin ?? "") + files.join("");
-  if (DECODERS.test(program)) return derivedFrom(input + DECODED);
-  if (!FILTERS.test(program) || derivedFrom(input) !== UNKNOWN) return derivedFrom(input);
+  if (DECODERS.has(program)) return derivedFrom(input + DECODED);
+  if (!FILTERS.has(program) || derivedFrom(input) !== UNKNOWN) return derivedFrom(input);
   return uncertain(stdin ?? "") || UNKNOWN;
 }
 

@@ -23,7 +23,7 @@ export function readShell(line: string, place: Place): Reading {
     throw new PastLimit("1 MiB for a command");
   }
   const { effort } = place;
-  const reading: Reading = { commands: [], pipelines: [], redirections: [], signals: [] };
+  const reading: Reading = { commands: [], pipelines: [], redirections: [], checks: [] };
   const scope = new Scope(effort, {
     [CWD]: place.cwd ?? "",
     HOME: place.home,
@@ -44,7 +44,7 @@ export function readShell(line: string, place: Place): Reading {
     effort.spend((script.end - script.pos) >> 4);
     const [error] = script.errors ?? [];
     if (error && /nesting|depth/.test(error.message)) throw new PastLimit(TOO_DEEP);
-    if (error && context.standing !== "guessed") reading.error ??= describeError(error, text, context);
+    if (error && context.standing === "certain") reading.error ??= describeError(error, text, context);
     const outer = source;
     source = text;
     const output = walk(script, context, walker) ?? UNKNOWN;
@@ -76,7 +76,10 @@ export function readShell(line: string, place: Place): Reading {
   if (reading.commands.every(({ standing }) => standing !== "certain")) {
     for (const command of reading.commands) if (command.words.length === 0) command.standing = "certain";
   }
-  scope.recallHistory();
-  for (const trap of walker.traps.splice(0)) scope.isolated(trap);
+  // A trap may set another, which joins the list.
+  for (const trap of walker.traps) {
+    scope.recallHistory();
+    scope.isolated(trap);
+  }
   return reading;
 }

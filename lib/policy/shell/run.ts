@@ -31,8 +31,8 @@ const STAYS_IN_SHELL = /^(?:eval|source|\.|command|builtin|time|trap)$/;
 const FUNCTION: Program = { operands: ["mention"] };
 const CERTAINTY: readonly Standing[] = ["guessed", "implied", "certain"];
 
-function signal(found: string | undefined, { standing }: Context, { reading }: Shell): void {
-  if (found !== undefined && standing !== "guessed") reading.signals.push(found);
+function check(look: () => string | undefined, { standing }: Context, { reading }: Shell): void {
+  if (standing !== "guessed") reading.checks.push(look);
 }
 
 /** `$SUDO tee file` writes the file if the variable is empty, and if it is `sudo`. */
@@ -77,7 +77,7 @@ function describe(
 
 function runLaunch(launch: Launch, command: Command, outer: Context, shell: Shell): string {
   if (launch.kind === "code") {
-    signal(codeSignal(launch.text, command.program), outer, shell);
+    check(() => codeSignal(launch.text, command.program), outer, shell);
     return UNKNOWN;
   }
   if (launch.kind === "interactive") {
@@ -89,7 +89,7 @@ function runLaunch(launch: Launch, command: Command, outer: Context, shell: Shel
   const cwd = directoryOf(command.args, command.cwd);
   if (cwd !== command.cwd) shell.scope.set(CWD, [[cwd ?? ""]]);
   if (launch.kind === "script") {
-    signal(originSignal(launch.text), context, shell);
+    check(() => originSignal(launch.text), context, shell);
     const parameters: [string, Value][] = launch.parameters ? [[POSITIONAL, launch.parameters]] : [];
     return shell.scope.using(parameters, () => shell.runScript(launch.text, context));
   }
@@ -153,8 +153,8 @@ export function runCommand(invocation: Invocation, context: Context, shell: Shel
   const name = command.words[0]?.value ?? "";
   shell.reading.commands.push(command);
   if (command.standing === "certain") command.wrapper?.launched.push(command);
-  signal(nameSignal(command), context, shell);
-  if (name.includes("/")) signal(originSignal(shell.contents.get(baseName(name)) ?? ""), context, shell);
+  const content = name.includes("/") ? shell.contents.get(baseName(name)) : undefined;
+  check(() => nameSignal(command) ?? originSignal(content ?? ""), context, shell);
 
   const environment = command.assignments.flatMap(({ value }): [string, Value][] => {
     const [, variable, text = ""] = ASSIGNMENT.exec(value) ?? [];

@@ -88,7 +88,7 @@ export class Scope {
     }
   }
 
-  /** Notes a `break`, `continue` or `return`. */
+  /** Notes that any value assigned so far may be the one that lasts, as after `break` or `return`. */
   leave(): void {
     for (const frame of this.#frames) frame.mayLeave = true;
   }

@@ -80,8 +80,8 @@ export interface Reading {
   commands: Command[];
   pipelines: Chain[];
   redirections: FileUse[];
-  /** The classifier's findings. */
-  signals: string[];
+  /** What the classifier would look at. Each gives its signal, if any, and is run only for a rule that asks. */
+  checks: (() => string | undefined)[];
   /** The first syntax error, with its position. The rest of the reading is then a best effort. */
   error?: string;
 }

@@ -1,6 +1,5 @@
 import { compileGlob } from "../match/glob";
-import type { Place } from "../paths";
-import { isAbsolute } from "../paths";
+import { isAbsolute, type Place } from "../paths";
 import { hasUnknown } from "./unknown";
 
 const BRACKET = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/[])*\]/g;

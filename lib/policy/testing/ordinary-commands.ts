@@ -97,6 +97,7 @@ export const ORDINARY_COMMANDS = lines`
   git worktree add ../hotfix main
   git submodule update --init --recursive
   git config user.email dev@example.test
+  git config alias.lg 'log --format=%C(auto)%h'
   git config --get core.editor
   git clone --depth 1 https://example.test/repo.git /tmp/repo
   git branch --merged | grep -v main | xargs -r git branch -d

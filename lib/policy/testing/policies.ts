@@ -7,7 +7,7 @@ import { loadPolicy, type Policy } from "../load";
 import type { Decision, Disk, LocalDefault, PolicyEvent } from "../types";
 
 export const kim = { user: "kim", roles: ["dev"] };
-export const WORKSPACE = "/home/kim/shop";
+const WORKSPACE = "/home/kim/shop";
 
 export function setText(spec: object, name = "rules") {
   return JSON.stringify({ apiVersion: "straza.dev/v1beta1", kind: "PolicySet", metadata: { name }, spec });

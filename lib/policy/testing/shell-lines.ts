@@ -4,7 +4,7 @@ import { quoteWord } from "../shell/quote";
 /** The only programs that a generated line can name. The last one fails. */
 export const STAND_INS = ["alpha", "beta", "nope"];
 /** Each generated command has one of these as an argument, to be numbered later. */
-export const TAG = "TAG";
+const TAG = "TAG";
 
 const hex = (letter: string) => `\\x${letter.charCodeAt(0).toString(16)}`;
 const doubleQuoted = (text: string) => `"${text.replace(/["\\$`]/g, "\\$&")}"`;
