@@ -4,6 +4,7 @@ export const CONVERSATION_TOOLS: ReadonlySet<string> = new Set([
   "AskUserQuestion",
   "EnterPlanMode",
   "ExitPlanMode",
+  "ReportFindings",
   "TaskCreate",
   "TaskGet",
   "TaskList",
@@ -12,7 +13,12 @@ export const CONVERSATION_TOOLS: ReadonlySet<string> = new Set([
   "TodoWrite",
   "ToolSearch",
   // Codex
+  "curr_time",
+  "list_agent_models",
   "request_user_input",
+  "request_user_input_async",
+  "send_message_to_user_async",
+  "sleep",
   "tool_search",
   "update_plan",
   // Gemini CLI
