@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { ApiClient } from "@/lib/api/router";
-import { allPages } from "@/lib/base/page";
+import { allPages } from "@/lib/base/each-page";
 import { apiClient } from "@/lib/cli/api-client";
 import { openCore } from "@/lib/core/core";
 import { decide } from "@/lib/policy/decide";
