@@ -168,8 +168,27 @@ test("the audit follows new records, exports what is filtered, and verifies", as
   await expect(page.getByText("The audit is whole")).toBeVisible();
 });
 
+test("older records hold still while they are read, and a second tab is live without a stream of its own", async () => {
+  await open("/console/audit");
+  await button("Load older records").click();
+  await expect(main().getByRole("row")).toHaveCount(101);
+
+  const tab = await page.context().newPage();
+  const requested: string[] = [];
+  tab.on("request", (request) => requested.push(request.url()));
+  await tab.goto(`${server.publicUrl}/console/users`);
+  await expect(tab.getByRole("link", { name: "newcomer" })).toBeVisible();
+  await server.admin.users.create({ name: "latecomer" });
+  await expect(tab.getByRole("link", { name: "latecomer" })).toBeVisible();
+  expect(requested.filter((url) => url.includes("changes/watch"))).toEqual([]);
+  await tab.close();
+
+  await expect(main()).not.toContainText("latecomer");
+  await button("Resume").click();
+  await expect(main().getByRole("row").nth(1)).toContainText("latecomer");
+});
+
 test("an admin reads a transcript, which is audited, and revokes the session", async () => {
-  await page.keyboard.press("Escape");
   await page.keyboard.press("Control+k");
   await page.getByLabel("Page name").fill("sess");
   await page.keyboard.press("Enter");
