@@ -155,6 +155,12 @@ async function timePages({ admin: api }: TestServer, user: string): Promise<Reco
     "One role": () => [api.roles.list(), api.users.list({ role: "team-0" })],
     "Machines and tokens": () => [api.machines.list({}), api.tokens.list({})],
     "Policies and drafts": () => [api.documents.list({ kind: "PolicySet" }), api.drafts.list({})],
+    "Servers, budgets and flows": () => [
+      api.secrets.list(),
+      api.budgets.list(),
+      api.flows.list(),
+      api.flows.executions({}),
+    ],
     "Devices, knowledge and settings": () => [
       api.devices.list(),
       api.roles.knowledgePacks(),

@@ -27,7 +27,10 @@ export async function readFirstRun({ db, live }: Core): Promise<FirstRun> {
     ).length > 0;
   const id = { select: { id: true } };
   return {
-    connected: Boolean((await db.machine.findFirst(id)) ?? (await db.session.findFirst(id))),
+    connected: Boolean(
+      (await db.machine.findFirst(id)) ??
+        (await db.session.findFirst({ ...id, where: { token: { not: null } } })),
+    ),
     decided: await recorded("decision"),
     gated: [...documents.PolicySet.values()].some(holdsCalls),
     approved: await recorded("approval.used"),

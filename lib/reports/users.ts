@@ -27,13 +27,16 @@ export const userQuery = pageInput.extend({
 
 export type UserFilter = z.input<typeof userQuery>;
 
+/** A flow runs in a session too, which says nothing of whether the user's agents are governed. */
+const OF_AN_AGENT = sql`(s."machine" IS NOT NULL OR s."token" IS NOT NULL)`;
 const HAS_MACHINE = sql`EXISTS (SELECT 1 FROM "Machine" m WHERE m."user" = u."name")`;
 
 async function readUsers({ db }: Core, where: Sql, limit: number): Promise<CoveredUser[]> {
   const found = await db.$queryRaw<{ name: string; machines: bigint; session: string | null }[]>`
     SELECT u."name",
       (SELECT count(*) FROM "Machine" m WHERE m."user" = u."name" AND m."revokedAt" IS NULL) AS "machines",
-      (SELECT s."id" FROM "Session" s WHERE s."user" = u."name" ORDER BY s."startedAt" DESC LIMIT 1) AS "session"
+      (SELECT s."id" FROM "Session" s WHERE s."user" = u."name" AND ${OF_AN_AGENT}
+        ORDER BY s."startedAt" DESC LIMIT 1) AS "session"
     FROM "User" u WHERE ${where} ORDER BY u."name" LIMIT ${limit}`;
   const names = found.map(({ name }) => name);
   const rows = await db.user.findMany({ where: { name: { in: names } }, include: { roles: true } });
