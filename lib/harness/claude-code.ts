@@ -16,10 +16,12 @@ const delegation = just("task.spawn");
 
 const TOOLS: ToolTable = {
   Bash: shell(),
-  Monitor: (call) =>
-    isObject(call.input.ws) && call.input.command === undefined
-      ? { tool: "net.fetch", url: text(call.input.ws, "url") }
-      : shell()(call),
+  PowerShell: shell(),
+  Monitor(call) {
+    const { ws, command } = call.input;
+    if (!isObject(ws)) return shell()(call);
+    return [{ tool: "net.fetch", url: text(ws, "url") }, ...(command === undefined ? [] : [shell()(call)])];
+  },
   Read: file("file.read", "file_path"),
   Write: file("file.write", "file_path"),
   Edit: file("file.edit", "file_path"),
@@ -31,6 +33,11 @@ const TOOLS: ToolTable = {
     tool: "file.write",
     paths: [optionalText(input, "path") ?? `.claude/worktrees/${optionalText(input, "name") ?? ""}`],
   }),
+  // It publishes a local file.
+  Artifact: (call) => [
+    { tool: "other" },
+    ...(call.input.file_path ? [file("file.read", "file_path")(call)] : []),
+  ],
   WebFetch: ({ input }) => ({ tool: "net.fetch", url: text(input, "url") }),
   WebSearch: just("net.fetch"),
   Agent: delegation,
@@ -38,6 +45,8 @@ const TOOLS: ToolTable = {
   Workflow: delegation,
   SendMessage: delegation,
   TaskStop: delegation,
+  ListAgents: delegation,
+  RemoteTrigger: delegation,
   CronCreate: delegation,
   CronDelete: delegation,
   CronList: delegation,

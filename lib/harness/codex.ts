@@ -18,12 +18,17 @@ const TOOLS: ToolTable = {
   resume_agent: delegation,
   wait_agent: delegation,
   close_agent: delegation,
+  interrupt_agent: delegation,
+  list_agents: delegation,
 };
+
+/** Codex runs a built-in tool's namespace into its name, as in `collaborationspawn_agent`. */
+const NAMESPACE = /^(collaboration|multi_agent_v1|clock)(?=[a-z])/;
 
 export const codex: Harness = {
   ...claudeCode,
   name: "codex",
   events: COMMON_EVENTS,
-  actions: (call) => mcpAction(call) ?? actionsBy(TOOLS, call),
+  actions: (call) => mcpAction(call) ?? actionsBy(TOOLS, { ...call, name: call.name.replace(NAMESPACE, "") }),
   deny: (reason) => ({ code: 2, stderr: reason }),
 };

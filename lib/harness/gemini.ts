@@ -1,6 +1,7 @@
 import { Refusal } from "@/lib/base/errors";
 import { isObject } from "@/lib/base/json";
 import { actionsBy, file, just, optionalText, search, shell, type ToolTable, text } from "./fields";
+import { guessedPaths, repairedPaths } from "./gemini-paths";
 import type { Action, Harness, ToolCall } from "./harness";
 
 /** The URLs are in prose. Gemini fetches each word that has `://` in it, with or without its closing punctuation. */
@@ -13,6 +14,16 @@ function fetches({ input }: ToolCall): Action[] {
   return spellings.size > 0
     ? [...spellings].map((url) => ({ tool: "net.fetch", url }))
     : [{ tool: "net.fetch" }];
+}
+
+function withRepairs(action: Action, { name, input, cwd }: ToolCall): Action[] {
+  if (action.tool === "shell.exec" && action.cwd !== cwd) {
+    return repairedPaths(action.cwd ?? cwd, cwd).map((directory) => ({ ...action, cwd: directory }));
+  }
+  if (!action.paths) return [action];
+  const paths = action.paths.flatMap((path) => repairedPaths(path, cwd));
+  const guesses = name === "replace" && input.old_string !== "";
+  return [{ ...action, paths: guesses ? [...paths, ...guessedPaths(paths, cwd)] : paths }];
 }
 
 const TOOLS: ToolTable = {
@@ -45,7 +56,9 @@ export const gemini: Harness = {
   actions(call) {
     // `tool_name` may have been cut short.
     const { mcp_context: mcp } = call.payload;
-    if (mcp === undefined && !call.name.startsWith("mcp_")) return actionsBy(TOOLS, call);
+    if (mcp === undefined && !call.name.startsWith("mcp_")) {
+      return actionsBy(TOOLS, call).flatMap((action) => withRepairs(action, call));
+    }
     if (!isObject(mcp)) throw new Refusal("BAD_REQUEST", "mcp_context is missing");
     return [
       { tool: "mcp.call", app: text(mcp, "server_name"), toolName: text(mcp, "tool_name"), cwd: call.cwd },

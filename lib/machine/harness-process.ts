@@ -65,3 +65,9 @@ export function harnessVersion(harness: HarnessName, running?: HarnessProcess): 
   const files = running?.files.map((file) => attempt(() => realpathSync(file))) ?? [findCommand(harness)];
   return files.map((file) => file && versionAt(harness, file)).find(Boolean);
 }
+
+/** What a session reports as its harness: `codex/0.177.4`, or the name alone. */
+export function withVersion(harness: HarnessName, running?: HarnessProcess): string {
+  const version = harnessVersion(harness, running);
+  return version ? `${harness}/${version}` : harness;
+}

@@ -1,7 +1,7 @@
 import { newId } from "@/lib/base/id";
 import { harnessNamed } from "@/lib/harness/payload";
-import { harnessProcess } from "./harness-process";
-import { inspectInstall } from "./install/inspect";
+import { harnessProcess, withVersion } from "./harness-process";
+import { installedAttestation } from "./install/inspect";
 import { findMachine, requireMachine } from "./machine";
 import { endSession, startSession } from "./session/lifecycle";
 import { liveSession, type Session } from "./session/standing";
@@ -30,23 +30,32 @@ const LOOK_AGAIN_MS = 500;
 
 export async function linkToServer({ harness, share }: LinkOptions = {}): Promise<Link> {
   const own: SessionPlace = { machine: requireMachine(), key: newId() };
-  const owner = share ? harnessProcess()?.id : undefined;
+  const running = share ? harnessProcess() : undefined;
   let checkedIn: Promise<unknown> | undefined;
   let known: { session: Session; at: number } | undefined;
 
+  const close = async (): Promise<void> => (readSession(own) ? endSession(own) : undefined);
+
   async function checkIn(): Promise<void> {
     const named = harnessNamed(harness);
-    // No hook is known to be running, unless the system's own settings run one.
-    const managed = named && (await inspectInstall(named.name, process.cwd())).attestation === "managed";
-    await startSession(own, { harness, attestation: managed ? "managed" : "none", workspace: process.cwd() });
+    // A harness starts its MCP servers before its first hook, so only its settings can vouch for it yet.
+    const request = named
+      ? { harness: withVersion(named.name, running), attestation: installedAttestation(named.name) }
+      : { harness, attestation: "none" as const };
+    await startSession(own, { ...request, workspace: process.cwd() });
   }
 
   async function place(): Promise<SessionPlace> {
     // Another process may have moved the pin.
     own.machine = findMachine() ?? own.machine;
-    const hooks = owner ? allSessions(own.machine).filter(({ state }) => state.owner === owner) : [];
+    const hooks = running ? allSessions(own.machine).filter(({ state }) => state.owner === running.id) : [];
     const newest = hooks.sort((a, b) => (a.state.id < b.state.id ? 1 : -1))[0];
-    if (newest) return newest;
+    if (newest) {
+      // The session that stood in until now would otherwise stay beside the hook's.
+      checkedIn?.then(close).catch(() => {});
+      checkedIn = undefined;
+      return newest;
+    }
     checkedIn ??= checkIn().catch((error) => {
       checkedIn = undefined;
       throw error;
@@ -72,6 +81,6 @@ export async function linkToServer({ harness, share }: LinkOptions = {}): Promis
     server: own.machine.server,
     session,
     token: async (fresh) => (await session(fresh)).state.token,
-    close: async () => (readSession(own) ? endSession(own) : undefined),
+    close,
   };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HarnessName } from "@/lib/harness/harness";
+import { asHarnessSpells } from "@/lib/protocol/mcp/names";
 import { runsSuite } from "../../support/suites";
 import { MODEL_APIS, type ModelCall } from "./model-apis";
 import { runSealed, type Sandbox } from "./sandbox";
@@ -32,7 +33,7 @@ export const PROGRAMS: Record<HarnessName, Program> = {
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       },
     }),
-    unprompted: ["--allowedTools", "Bash,Read,Write,Edit,mcp__straza,mcp__notes"],
+    unprompted: ["--allowedTools", "Bash,Read,Write,Edit,mcp__straza"],
     shell: (command) => ({ name: "Bash", input: { command } }),
     mcp: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
   },
@@ -54,7 +55,7 @@ export const PROGRAMS: Record<HarnessName, Program> = {
       ...codexSettings('mcp_servers.straza.default_tools_approval_mode="approve"'),
     ],
     shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
-    mcp: (server, name, input) => ({ namespace: `mcp__${server}`, name, input }),
+    mcp: (server, tool, input) => ({ namespace: `mcp__${server}`, name: asHarnessSpells(tool), input }),
   },
   gemini: {
     start(model, project) {

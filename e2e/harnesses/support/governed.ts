@@ -35,3 +35,8 @@ export const refIn = (answer: string) =>
   /\(ref ([\w-]{36})\)/.exec(answer)?.[1] ?? `no reference in: ${answer}`;
 
 export const until = (holds: () => Promise<unknown>) => vi.waitUntil(holds, { timeout: 30_000 });
+
+export async function auditOf(server: Server, user: string) {
+  const lines = (await server.ctl(["audit", "export"])).split("\n");
+  return lines.map((line) => JSON.parse(line)).filter((record) => record.user === user);
+}

@@ -85,8 +85,8 @@ export const codexSettings: HarnessSettings = {
   directory,
   hooksPath: (scope) => join(placeOf(scope), "hooks.json"),
   open: (scope) => (scope.managed ? openSystem : openUser)(placeOf(scope)),
-  handler: (moment, timeout) =>
-    claudeCodeSettings.handler(moment, moment === "session.end" ? SESSION_END_SECONDS : timeout),
+  handler: (moment, timeout, forwarded) =>
+    claudeCodeSettings.handler(moment, moment === "session.end" ? SESSION_END_SECONDS : timeout, forwarded),
   gateway: (timeoutSeconds, forwarded) => ({
     env_vars: forwarded,
     startup_timeout_sec: STARTUP_SECONDS,

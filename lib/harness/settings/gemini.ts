@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import type { JsonObject } from "@/lib/base/json";
 import { localDisk } from "@/lib/policy/local-disk";
 import { SettingsFile } from "./file";
 import { allHooks, isOurs } from "./hooks";
@@ -26,6 +27,12 @@ function obstaclesIn(file: SettingsFile, hooks = file): string[] {
   return isDisabled ? [`${file.path} lists the hook in hooksConfig.disabled. Remove it there.`] : [];
 }
 
+/** Gemini CLI withholds variables that look like secrets, and in GitHub Actions nearly all, unless they are named. */
+const processFields = (timeoutSeconds: number, forwarded: string[]): JsonObject => ({
+  timeout: timeoutSeconds * 1000,
+  env: Object.fromEntries(forwarded.map((name) => [name, `\${${name}:-}`])),
+});
+
 export const geminiSettings: HarnessSettings = {
   title: "Gemini CLI",
   directory,
@@ -35,12 +42,8 @@ export const geminiSettings: HarnessSettings = {
     const { file } = servers;
     return { hooks: file, servers, files: [file], obstacles: () => obstaclesIn(file) };
   },
-  handler: (_moment, timeoutSeconds) => ({ timeout: timeoutSeconds * 1000 }),
-  // Gemini CLI keeps variables that look like secrets from a server, unless its entry names them.
-  gateway: (timeoutSeconds, forwarded) => ({
-    timeout: timeoutSeconds * 1000,
-    env: Object.fromEntries(forwarded.map((name) => [name, `\${${name}:-}`])),
-  }),
+  handler: (_moment, timeoutSeconds, forwarded) => processFields(timeoutSeconds, forwarded),
+  gateway: processFields,
   projectServers: (directories) =>
     directories.slice(0, 1).map((project) => serversIn(join(project, ".gemini"))),
   overrides: (_scope, { hooks }, cwd) =>

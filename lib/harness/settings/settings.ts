@@ -31,9 +31,9 @@ export interface HarnessSettings {
   directory(): string;
   hooksPath(scope: Scope): string;
   open(scope: Scope): OpenSettings;
-  /** A handler's fields beside its command. */
-  handler(moment: Moment, timeoutSeconds: number): JsonObject;
-  /** The gateway entry's fields beside its command. `forwarded` are the variables that must reach it. */
+  /** A handler's fields beside its command. `forwarded` are the variables that must reach it. */
+  handler(moment: Moment, timeoutSeconds: number, forwarded: string[]): JsonObject;
+  /** The same for the gateway's entry. */
   gateway(timeoutSeconds: number, forwarded: string[]): JsonObject;
   /** The MCP servers that a project adds or replaces, for a session in these directories. */
   projectServers(directories: string[], user: OpenSettings): ServerTable[];

@@ -23,8 +23,16 @@ export interface Target {
 const CALL_SECONDS = LONGEST_WAIT_SECONDS + 300;
 const OTHER_SECONDS = 60;
 
-/** What a job with an agent token, or a private certificate authority, needs in the gateway's environment. */
-const FORWARDED = ["STRAZA_SERVER", "STRAZA_TOKEN", "NODE_EXTRA_CA_CERTS"];
+/** What must get through to the hook and the gateway. A person's own install has its `STRAZA_HOME` written in. */
+function forwarded({ managed }: Scope): string[] {
+  return [
+    ...(managed ? ["STRAZA_HOME"] : []),
+    "STRAZA_SERVER",
+    "STRAZA_TOKEN",
+    "STRAZA_DAEMON",
+    "NODE_EXTRA_CA_CERTS",
+  ];
+}
 
 export const USER: Scope = { managed: false };
 
@@ -58,7 +66,11 @@ function groupFor(target: Target, moment: Moment): HookGroup {
   const command = `${quoteWord(launcherPath(target))}${argument}`;
   const timeout = moment === "tool.pre" ? CALL_SECONDS : OTHER_SECONDS;
   const hooks: HookGroup["hooks"] = [
-    { type: "command", command, ...SETTINGS[target.harness].handler(moment, timeout) },
+    {
+      type: "command",
+      command,
+      ...SETTINGS[target.harness].handler(moment, timeout, forwarded(target.scope)),
+    },
   ];
   return isRefusable(moment) || moment === "tool.post" ? { matcher: "*", hooks } : { hooks };
 }
@@ -69,10 +81,7 @@ export function wantedHooks(target: Target): Record<string, HookGroup> {
 }
 
 export function wantedGateway({ harness, scope }: Target): JsonObject {
-  const fields = SETTINGS[harness].gateway(
-    CALL_SECONDS,
-    scope.managed ? ["STRAZA_HOME", ...FORWARDED] : FORWARDED,
-  );
+  const fields = SETTINGS[harness].gateway(CALL_SECONDS, forwarded(scope));
   const entry = { command: process.execPath, args: [strazaBin(), "mcp", "--harness", harness], ...fields };
   if (scope.managed) return entry;
   return { ...entry, env: { ...(isObject(fields.env) && fields.env), STRAZA_HOME: stateDirectory() } };
