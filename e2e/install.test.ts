@@ -161,6 +161,16 @@ test("installing with another STRAZA_HOME replaces the hooks, and keeps what was
   expect(mcpServers.straza).toMatchObject({ trust: true, env: { STRAZA_HOME: home.path("it's here") } });
 });
 
+test("a byte order mark, which makes Codex ignore its hooks, is found by doctor and taken out by install", async () => {
+  const home = homeWith();
+  await succeed(home.straza(["install", "codex"]));
+  const installed = home.read(".codex/hooks.json");
+  home.write(".codex/hooks.json", `\ufeff${installed}`);
+  expect((await home.straza(["doctor"])).stdout).toContain("it starts with a byte order mark");
+  await succeed(home.straza(["install", "codex"]));
+  expect(home.read(".codex/hooks.json")).toBe(installed);
+});
+
 test("each harness's own variable moves its settings", async () => {
   const home = homeWith();
   const env = {

@@ -84,7 +84,12 @@ export const codexSettings: HarnessSettings = {
   title: "Codex",
   directory,
   hooksPath: (scope) => join(placeOf(scope), "hooks.json"),
-  open: (scope) => (scope.managed ? openSystem : openUser)(placeOf(scope)),
+  open(scope) {
+    const settings = (scope.managed ? openSystem : openUser)(placeOf(scope));
+    const { path, hasByteOrderMark } = settings.hooks;
+    const marked = `Codex ignores ${path}, as it starts with a byte order mark. Run straza install again.`;
+    return hasByteOrderMark ? { ...settings, obstacles: () => [marked] } : settings;
+  },
   handler: (moment, timeout, forwarded) =>
     claudeCodeSettings.handler(moment, moment === "session.end" ? SESSION_END_SECONDS : timeout, forwarded),
   gateway: (timeoutSeconds, forwarded) => ({

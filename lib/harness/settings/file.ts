@@ -12,13 +12,17 @@ export class SettingsFile {
   #text = "";
   #settings: JsonObject = {};
   #changed = false;
+  /** It is left out of `text`. */
+  readonly hasByteOrderMark: boolean = false;
 
   constructor(
     readonly path: string,
     private readonly syntax: Syntax,
   ) {
     try {
-      this.#text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+      const bytes = readFileSync(path);
+      this.#text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+      this.hasByteOrderMark = bytes.length > Buffer.byteLength(this.#text);
       this.#settings = syntax.parse(this.#text);
     } catch (error) {
       if (hasCode(error, "ERR_ENCODING_INVALID_ENCODED_DATA")) throw this.refusal("it is not saved as UTF-8");
@@ -32,6 +36,11 @@ export class SettingsFile {
 
   get changed(): boolean {
     return this.#changed;
+  }
+
+  /** Neither Codex nor Gemini CLI reads JSON that has one. */
+  dropByteOrderMark(): void {
+    this.#changed ||= this.hasByteOrderMark;
   }
 
   refusal(cause: string): Refusal {

@@ -104,6 +104,7 @@ export function install(target: Target, pin?: ManagedPin): string[] {
   const settings = SETTINGS[harness].open(scope);
   addGateway(settings, target);
   changeHooks(settings, wantedHooks(target));
+  settings.hooks.dropByteOrderMark();
   // What a hook needs is in place before any settings name it.
   const pinned = pin ? [{ path: onDisk(scope, MANAGED_PIN), text: `${JSON.stringify(pin, null, 2)}\n` }] : [];
   const launcher = {
