@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream";
 import { type RunOptions, run } from "../../support/commands";
 
-export const HARNESS_BIN = join(import.meta.dirname, "../node_modules/.bin");
+const HARNESS_BIN = join(import.meta.dirname, "../node_modules/.bin");
 
 export interface Sandbox extends RunOptions {
   home: string;
