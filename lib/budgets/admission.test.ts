@@ -156,14 +156,15 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect([(await call).status, provider.calls.length]).toEqual([403, 1]);
   });
 
-  test("publishing a higher limit lets a held call go", async () => {
-    const { flat, user, pendingRequest } = await atLimit();
+  test("publishing a higher limit lets a held call go, and withdraws its request", async () => {
+    const { flat, user, pendingRequest, pendingRequests } = await atLimit();
     const call = flat();
     await pendingRequest();
     await server.admin.documents.apply({
       text: document("Budget", user, { scope: "agent", users: [user], limit: { usd: 5 } }),
     });
     await call;
+    await expect.poll(pendingRequests).toEqual([]);
   });
 
   test("nobody is asked while another budget would block the call", async () => {

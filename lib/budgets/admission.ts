@@ -158,6 +158,7 @@ export class Admission {
     if (limit.onExceed === "block") return refuse(modelAnswers.blocked(usedUp, renewalOf(limit)));
 
     const { agent } = applicant.caller;
+    const { config } = await this.core.live.current();
     const asked = await this.#shareAsking(`${accountOf(limit)} ${agent.account.name}`, () =>
       askForRaise(this.core, limit, balance, agent, applicant.call.model),
     );
@@ -166,15 +167,13 @@ export class Admission {
     const { ref } = asked;
     await this.#record(applicant, { kind: "model.held", effect: "hold", ref }, { budget: limit.budget });
 
-    const { config } = await this.core.live.current();
     for (;;) {
       const outcome = await this.#shareOutcome(ref, () => settleRaise(this.core, ref));
-      if (outcome.state === "granted") return undefined;
+      // A publish may have changed the limit, and withdrawn its request.
+      if (outcome.state === "granted" || (await this.core.live.current()).config !== config) return undefined;
       if (outcome.state === "denied")
         return refuse(modelAnswers.denied(usedUp, outcome.by, ref, outcome.reason), ref);
       if (outcome.state === "expired") return refuse(modelAnswers.expired(usedUp, ref), ref);
-      // A publish may have lifted the limit.
-      if ((await this.core.live.current()).config !== config) return undefined;
       if (!(await wait.next(ref))) {
         return refuse(
           modelAnswers.pending(

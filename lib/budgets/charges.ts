@@ -31,6 +31,11 @@ export interface Charge extends Reservation {
 
 export const tokensOf = ({ inputTokens, outputTokens }: Reservation): number => inputTokens + outputTokens;
 
+/** The charge for a call of which nothing is known but its reservation. */
+export function chargeInFull(reservation: Reservation): Charge {
+  return { ...reservation, cacheReadTokens: 0, cacheWriteTokens: 0, basis: "reserved" };
+}
+
 const CALL_COLUMNS = [
   ...["id", "at", "user", "session", "provider", "model", "basis", "nanos"],
   ...["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"],

@@ -8,15 +8,12 @@ import { type Meter, objectOf } from "./usage";
 /** The most that is held of an answer: all of one that is not streamed, or one line of one that is. */
 export const ANSWER_BYTES = 64 * MiB;
 
-/** What a provider sends beside JSON, such as `[DONE]`, says nothing about usage. */
 export function feedMeter(meter: Meter, text: string): void {
-  let message: unknown;
   try {
-    message = JSON.parse(text);
+    meter.read(objectOf(JSON.parse(text)));
   } catch {
-    return;
+    // What is not JSON, such as `[DONE]`, says nothing about usage.
   }
-  meter.read(objectOf(message));
 }
 
 export interface EventRelay {

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
+import { type Page, pageInput, toPage } from "@/lib/base/page";
 import type { Core } from "@/lib/core/core";
 import { ON_EXCEED } from "@/lib/documents/kinds/budget";
+import { userName } from "@/lib/identity/accounts";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Row } from "@/lib/store/types";
 import { toDollars } from "./amounts";
@@ -10,13 +12,7 @@ import { BASES } from "./charges";
 import { runLimit } from "./limits";
 import { readStandingAgainst, totalsOf, totalsSchema } from "./reports";
 
-const PAGE_SIZE = 25;
-
-export const historyQuery = z.object({
-  user: z.string().toLowerCase().optional(),
-  session: z.string().optional(),
-  cursor: z.string().optional(),
-});
+export const historyQuery = pageInput.extend({ user: userName.optional(), session: z.uuid().optional() });
 type HistoryQuery = z.output<typeof historyQuery>;
 
 export const callSchema = z.object({
@@ -34,21 +30,16 @@ export const callSchema = z.object({
   basis: z.enum(BASES),
 });
 
-interface Page<Item> {
-  items: Item[];
-  nextCursor: string | null;
-}
-
 export async function listCalls(
   { db }: Core,
-  { cursor, ...filter }: HistoryQuery,
+  { cursor, limit, ...filter }: HistoryQuery,
 ): Promise<Page<z.output<typeof callSchema>>> {
   const rows = await db.modelCall.findMany({
-    where: { ...filter, id: { lte: cursor } },
+    where: { ...filter, id: { lt: cursor } },
     orderBy: { id: "desc" },
-    take: PAGE_SIZE + 1,
+    take: limit + 1,
   });
-  const items = rows.slice(0, PAGE_SIZE).map(({ nanos, ...row }) => ({
+  const items = rows.map(({ nanos, ...row }) => ({
     ...row,
     inputTokens: Number(row.inputTokens),
     cacheReadTokens: Number(row.cacheReadTokens),
@@ -57,7 +48,7 @@ export async function listCalls(
     usd: nanos === null ? null : toDollars(nanos),
     basis: callSchema.shape.basis.parse(row.basis),
   }));
-  return { items, nextCursor: rows[PAGE_SIZE]?.id ?? null };
+  return toPage(items, limit, ({ id }) => id);
 }
 
 export const runSchema = totalsSchema.extend({
@@ -91,17 +82,21 @@ export async function getRun(core: Core, session: string): Promise<Run> {
   throw new Refusal("NOT_FOUND", "This session is not a run. Start one with: straza run");
 }
 
-export async function listRuns(core: Core, { cursor, user, session }: HistoryQuery): Promise<Page<Run>> {
+export async function listRuns(
+  core: Core,
+  { cursor, limit, user, session }: HistoryQuery,
+): Promise<Page<Run>> {
   const rows = await core.db.modelRun.findMany({
-    where: { user, session: { equals: session, lte: cursor } },
+    where: { user, session: { equals: session, lt: cursor } },
     orderBy: { session: "desc" },
-    take: PAGE_SIZE + 1,
+    take: limit + 1,
   });
-  const items = await Promise.all(rows.slice(0, PAGE_SIZE).map((row) => describeRun(core, row)));
-  return { items, nextCursor: rows[PAGE_SIZE]?.session ?? null };
+  const items = await Promise.all(rows.map((row) => describeRun(core, row)));
+  return toPage(items, limit, (run) => run.session);
 }
 
 export async function forgetOldCalls({ db, settings }: Core): Promise<void> {
   const before = new Date(Date.now() - settings.models.retentionDays * DAY_SECONDS * 1000);
   await db.modelCall.deleteMany({ where: { at: { lt: before } } });
+  await db.modelRun.deleteMany({ where: { expiresAt: { lt: before } } });
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 import type { Core } from "@/lib/core/core";
 import { reserveWithin } from "./balance";
-import { type Charge, type Reservation, tokensOf, writeCharges } from "./charges";
+import { type Charge, chargeInFull, type Reservation, tokensOf, writeCharges } from "./charges";
 import type { Limit } from "./limits";
 
 /** Calls that end this close together share a commit. Until then their reservations stand for them. */
@@ -90,15 +90,8 @@ export class Ledger {
     const stale = await db.modelReservation.findMany({ where: { seenAt: { lt: lostBefore } } });
     for (const { seenAt: _, inputTokens, outputTokens, nanos, ...call } of stale) {
       if (this.#carried.has(call.id)) continue;
-      this.#due.push({
-        ...call,
-        inputTokens: Number(inputTokens),
-        outputTokens: Number(outputTokens),
-        cacheReadTokens: 0,
-        cacheWriteTokens: 0,
-        nanos: nanos === null ? null : Number(nanos),
-        basis: "reserved",
-      });
+      const counts = { inputTokens: Number(inputTokens), outputTokens: Number(outputTokens) };
+      this.#due.push(chargeInFull({ ...call, ...counts, nanos: nanos === null ? null : Number(nanos) }));
     }
     await this.flush();
   }

@@ -1,6 +1,6 @@
 import { modelAnswers } from "@/lib/answers/models";
 import { isRefusal, Refusal } from "@/lib/base/errors";
-import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/base/json";
+import { type JsonObject, parseJson, stringifyJson } from "@/lib/base/json";
 import type { ModelProvider } from "@/lib/documents/kinds/model-provider";
 import { countOf, objectOf, textOf, tokensIn } from "./usage";
 
@@ -19,7 +19,7 @@ export interface ModelRequest {
   pricedAs: string;
   serviceTier?: string;
   /** What to forward. */
-  body: string;
+  body: Buffer;
   /** The proxy asked for a usage chunk that the caller does not expect. */
   addedUsageChunk: boolean;
   /** A guess from the size of the request. */
@@ -41,8 +41,17 @@ function readObject(text: string): JsonObject {
   }
 }
 
-export function readModelRequest(operation: string, text: string, assumedOutput: number): ModelRequest {
-  const call = readObject(text);
+const USAGE_OPTION = Buffer.from('{"stream_options":{"include_usage":true},');
+
+function askingForUsage(bytes: Buffer, options: unknown): Buffer {
+  if (options === undefined) return Buffer.concat([USAGE_OPTION, bytes.subarray(bytes.indexOf("{") + 1)]);
+  const stream_options = { ...objectOf(options), include_usage: true };
+  return Buffer.from(stringifyJson({ ...readObject(bytes.toString()), stream_options }));
+}
+
+export function readModelRequest(operation: string, bytes: Buffer, assumedOutput: number): ModelRequest {
+  // All that is read here is ASCII, and decoding a long prompt as UTF-8 would take longer than parsing it.
+  const call = readObject(bytes.toString("latin1"));
   const model = textOf(call.model) ?? "";
   if (!MODEL_NAME.test(model)) throw new Refusal("BAD_REQUEST", modelAnswers.noModel);
   if (call.background) throw new Refusal("BAD_REQUEST", modelAnswers.background);
@@ -51,25 +60,15 @@ export function readModelRequest(operation: string, text: string, assumedOutput:
   const options = call.stream_options;
   const addedUsageChunk =
     operation === "chat/completions" && Boolean(call.stream) && objectOf(options).include_usage !== true;
-  let body = text;
-  if (addedUsageChunk) {
-    body =
-      options === undefined
-        ? `{"stream_options":{"include_usage":true},${text.slice(text.indexOf("{") + 1)}`
-        : stringifyJson({
-            ...call,
-            stream_options: { ...(isObject(options) && options), include_usage: true },
-          });
-  }
 
   const maxima = [call.max_tokens, call.max_completion_tokens, call.max_output_tokens].map(countOf);
   return {
     model,
     pricedAs: call.speed === "fast" ? model + FAST_SUFFIX : model,
     serviceTier: textOf(call.service_tier),
-    body,
+    body: addedUsageChunk ? askingForUsage(bytes, options) : bytes,
     addedUsageChunk,
-    inputTokens: tokensIn(Buffer.byteLength(text)),
+    inputTokens: tokensIn(bytes.length),
     continues: Boolean(call.previous_response_id ?? call.conversation ?? call.thread),
     outputTokens: countOf((Math.max(...maxima) || assumedOutput) * (countOf(call.n) || 1)),
   };

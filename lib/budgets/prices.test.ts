@@ -51,7 +51,11 @@ test("an override wins over the table, whatever name the provider answers with",
 });
 
 test("a model has no price if the table lacks it, its token rates, or its fast mode", async () => {
-  const fast = readModelRequest("messages", '{"model":"claude-opus-4-6","speed":"fast"}', 1).pricedAs;
+  const fast = readModelRequest(
+    "messages",
+    Buffer.from('{"model":"claude-opus-4-6","speed":"fast"}'),
+    1,
+  ).pricedAs;
   expect((await listFor("anthropic"))(fast)).toBeUndefined();
   expect((await listFor("anthropic", [{ model: "*:fast", input: 30, output: 150 }]))(fast)).toBeDefined();
   for (const model of ["home-made", "whisper-1", "omni-moderation-latest"]) {

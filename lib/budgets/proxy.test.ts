@@ -63,9 +63,10 @@ describe("metering", () => {
     "a chat stream with the options %j is metered, and has the usage chunk only if it asked",
     async (options) => {
       const { post, charges } = await newSpender(server);
-      const body = { ...GPT, stream: true, stream_options: options };
+      const body = { ...GPT, user: "é→", stream: true, stream_options: options };
       const direct = eventsOf({ path: "chat", body }, DEFAULT_COUNTS).map(frame).join("");
       expect(await (await post("gpt/v1/chat/completions", body)).text()).toBe(direct);
+      expect(provider.calls[0]?.body).toEqual({ ...body, stream_options: { include_usage: true } });
       expect(await charges(1)).toMatchObject([REPORTED]);
     },
   );
@@ -218,6 +219,7 @@ describe("what passes", () => {
     ["other/v1/messages", CLAUDE, 403, "no role of yours"],
     ["gpt/v1/responses", { model: "gpt-4o", background: true }, 400, "background"],
     ["gpt/v1/responses", '{"model":"flat","model":"o1-pro"}', 400, "duplicate key"],
+    ["gpt/v1/responses", '{"model":"flat","mod\\u0065l":"o1-pro"}', 400, "duplicate key"],
     ["gpt/v1/responses", "[]", 400, "names no model"],
     ["gpt/v1/responses", "{", 400, "not valid JSON"],
   ])("%s with %j is refused before it reaches the provider", async (path, body, status, cause) => {

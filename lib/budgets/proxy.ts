@@ -7,6 +7,7 @@ import type { Core } from "@/lib/core/core";
 import { guardedAgent } from "@/lib/gateway/upstream/address-guard";
 import { Admission } from "./admission";
 import { identifyModelCaller } from "./callers";
+import { chargeInFull } from "./charges";
 import { chargeFor } from "./estimate";
 import { forward } from "./forward";
 import { upstreamHeaders } from "./headers";
@@ -24,6 +25,13 @@ const TIDY_MS = 3_600_000;
 /** When the server stops, calls in flight get this long to finish, and then this long to be charged. */
 const FINISH_MS = 9000;
 const CUT_OFF_MS = 1000;
+
+async function readBytes(request: Request): Promise<Buffer> {
+  const fits = Number(request.headers.get("content-length") ?? Infinity) <= REQUEST_BYTES;
+  return fits
+    ? Buffer.from(await request.arrayBuffer())
+    : Buffer.from(await readBody(request, REQUEST_BYTES));
+}
 
 /** An SDK says how long it will wait. The hold ends before that, or the SDK would give up and retry. */
 function holdMs({ settings }: Core, { headers }: Request): number {
@@ -58,8 +66,8 @@ export function modelProxy(core: Core): Endpoint {
       throw new Refusal("NOT_FOUND", modelAnswers.notAModelCall(operations.map((path) => `/v1/${path}`)));
     }
     if (request.headers.has("content-encoding")) throw new Refusal("BAD_REQUEST", modelAnswers.compressed);
-    const text = await readBody(request, REQUEST_BYTES);
-    const call = readModelRequest(operation, text, core.settings.models.assumedOutputTokens);
+    const bytes = await readBytes(request);
+    const call = readModelRequest(operation, bytes, core.settings.models.assumedOutputTokens);
 
     if (core.jobs.stopping.aborted) throw new Refusal("SERVICE_UNAVAILABLE", modelAnswers.stopping);
     const { signal } = request;
@@ -72,7 +80,14 @@ export function modelProxy(core: Core): Endpoint {
       headers: upstreamHeaders(current.api, request.headers, credential, current.key),
       call,
       callerGone: signal,
-      onEnd: (ending) => ledger.charge(chargeFor(reservation, call, current.prices, ending), reservation),
+      onEnd(ending) {
+        try {
+          ledger.charge(chargeFor(reservation, call, current.prices, ending), reservation);
+        } catch (err) {
+          core.log.error({ err, model: call.model }, "A model call could not be priced");
+          ledger.charge(chargeInFull(reservation), reservation);
+        }
+      },
     });
   }
 

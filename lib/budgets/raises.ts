@@ -2,15 +2,16 @@ import { withdraw } from "@/lib/approvals/ending";
 import { announce } from "@/lib/approvals/opening";
 import { ask, consume, readRequest } from "@/lib/approvals/requests";
 import { isRefusal } from "@/lib/base/errors";
-import type { Actor } from "@/lib/core/change";
+import { type Actor, SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
+import type { LiveState } from "@/lib/live/live";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Agent } from "@/lib/sessions/standing";
 import type { Row } from "@/lib/store/types";
 import { stated, type Unit } from "./amounts";
 import type { Balance } from "./balance";
 import { describeRaise } from "./describe";
-import { accountOf, type Limit } from "./limits";
+import { accountOf, budgetLimit, type Limit } from "./limits";
 
 const SWEEP_MS = 5000;
 
@@ -23,10 +24,27 @@ export type Asked =
 export type RaiseOutcome =
   { state: "asked" | "granted" | "expired" } | { state: "denied"; by: string; reason?: string };
 
-/** Kept with the request, for the audit record of the raise. */
+/** Kept with the request. */
 interface Payload {
   target: string;
   unit: Unit;
+  budget?: string;
+  terms: string;
+}
+
+const termsOf = ({ unit, scope, period, amount, raiseBy, onExceed, approvers }: Limit): string =>
+  JSON.stringify([unit, scope, period, amount, raiseBy, onExceed, approvers]);
+
+/** Whether the budget is still as the request shows it. If not, other people may have to decide, or nobody. */
+function isCurrent({ config }: LiveState, { budget, terms }: Payload): boolean {
+  if (budget === undefined) return true;
+  const published = config.documents.Budget.get(budget);
+  return published !== undefined && termsOf(budgetLimit(published, "", new Date())) === terms;
+}
+
+async function takeBack(core: Core, ref: string, by: Actor): Promise<void> {
+  await core.audit.transaction(async (tx, note) => withdraw(tx, note, ref, by, await core.store.now(tx)));
+  announce(core, ref);
 }
 
 /** Takes a request back when it turns out not to be needed. */
@@ -60,14 +78,19 @@ export async function askForRaise(
       const { ref } = await ask(core, tx, note, {
         ...shown,
         kind: "budget",
-        key: JSON.stringify([account, limit.amount, limit.raiseBy, limit.approvers]),
+        key: `${account} ${termsOf(limit)}`,
         user,
         session: agent.session,
         source: "proxy",
         approvers: limit.approvers,
         selfApproval: true,
         windowSeconds: DAY_SECONDS,
-        payload: { target: shown.target, unit: limit.unit } satisfies Payload,
+        payload: {
+          target: shown.target,
+          unit: limit.unit,
+          budget: limit.budget,
+          terms: termsOf(limit),
+        } satisfies Payload,
       });
       const granted = await tx.budgetRaise.aggregate({
         where: { account, state: "granted" },
@@ -114,6 +137,14 @@ export async function settleRaise(core: Core, ref: string): Promise<RaiseOutcome
   if (!raise) return { state: "expired" };
   if (raise.state === "granted") return { state: "granted" };
   const request = await readRequest(core, core.db, ref);
+  if (request?.stage === "pending" || request?.stage === "approved") {
+    const payload = request.payload as Payload;
+    // This replica may be the one that is behind.
+    if (!isCurrent(await core.live.current(), payload) && !isCurrent(await core.live.refresh(), payload)) {
+      await takeBack(core, ref, SYSTEM);
+      return settleRaise(core, ref);
+    }
+  }
   if (request?.stage === "pending") return { state: "asked" };
   if (request?.stage === "used") return { state: "granted" };
   if (request?.stage === "approved") {
@@ -151,8 +182,5 @@ export async function withdrawRaises(core: Core, session: string, by: Actor): Pr
   const asked = await core.db.budgetRaise.findMany({
     where: { state: "asked", account: { contains: ` run ${session} ` } },
   });
-  for (const { ref } of asked) {
-    await core.audit.transaction(async (tx, note) => withdraw(tx, note, ref, by, await core.store.now(tx)));
-    announce(core, ref);
-  }
+  for (const { ref } of asked) await takeBack(core, ref, by);
 }

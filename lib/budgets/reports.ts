@@ -111,7 +111,10 @@ export function totalsOf(row: Row.ModelSpend | null | undefined): Totals {
 
 export const spendQuery = z.object({
   scope: z.enum(SCOPES).default("workspace"),
-  subject: z.string().default(""),
+  subject: z
+    .string()
+    .regex(/^[^\0]*$/)
+    .default(""),
   days: z.int().min(1).max(366).default(31),
 });
 

@@ -25,7 +25,7 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 
 /** A count from someone else's JSON. What is no count is zero. */
 export function countOf(value: unknown): number {
-  const count = Math.ceil(Number(value));
+  const count = Math.ceil(Number(isObject(value) ? 0 : value));
   return count > 0 ? Math.min(count, MAX_COUNT) : 0;
 }
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { isRefusal } from "@/lib/base/errors";
+import { type Page, pageInput, toPage } from "@/lib/base/page";
 import type { Core } from "@/lib/core/core";
+import { documentName } from "@/lib/documents/kinds/envelope";
 import { INPUT_TYPES, inputValue } from "@/lib/documents/kinds/flow";
 import type { Account } from "@/lib/identity/accounts";
 import type { Row } from "@/lib/store/types";
@@ -8,8 +10,6 @@ import { mayManage, readExecution } from "./executions";
 import { openPlan, openResult, valuesOf } from "./plan";
 import { previewArguments, previewText, titleOf } from "./preview";
 import { RUNNING_STATES, SHOWN_STATES, STEP_STATES, shownState } from "./states";
-
-const PAGE_SIZE = 25;
 
 export const flowSummary = z.object({
   name: z.string(),
@@ -50,23 +50,22 @@ export function summaryOf(row: Omit<Row.FlowExecution, "sealedPlan">): Summary {
   return executionSummary.parse({ ...row, state: shownState(row.state) });
 }
 
-export const executionQuery = z.object({
-  flow: z.string().optional(),
+export const executionQuery = pageInput.extend({
+  flow: documentName.optional(),
   state: z.enum(SHOWN_STATES).optional(),
-  cursor: z.string().optional(),
 });
 
 export async function listExecutions(
   { db }: Core,
-  { flow, state, cursor }: z.output<typeof executionQuery>,
-): Promise<{ items: Summary[]; nextCursor: string | null }> {
+  { flow, state, cursor, limit }: z.output<typeof executionQuery>,
+): Promise<Page<Summary>> {
   const rows = await db.flowExecution.findMany({
-    where: { flow, state: state === "running" ? { in: [...RUNNING_STATES] } : state, id: { lte: cursor } },
+    where: { flow, state: state === "running" ? { in: [...RUNNING_STATES] } : state, id: { lt: cursor } },
     omit: { sealedPlan: true },
     orderBy: { id: "desc" },
-    take: PAGE_SIZE + 1,
+    take: limit + 1,
   });
-  return { items: rows.slice(0, PAGE_SIZE).map(summaryOf), nextCursor: rows[PAGE_SIZE]?.id ?? null };
+  return toPage(rows.map(summaryOf), limit, ({ id }) => id);
 }
 
 const stepView = z.object({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageOf } from "@/lib/base/page";
 import { callSchema, getRun, historyQuery, listCalls, listRuns, runSchema } from "@/lib/budgets/history";
 import { listProviders, providerSummary } from "@/lib/budgets/providers";
 import {
@@ -15,8 +16,6 @@ import {
 import { endRun, newRun, renewRun, startedRun, startRun } from "@/lib/budgets/runs";
 import { reads } from "../operation";
 import { inSession } from "./in-session";
-
-const nextCursor = z.string().nullable();
 
 export const budgets = {
   list: reads("viewer")
@@ -50,13 +49,13 @@ export const budgets = {
   calls: reads("viewer")
     .route({ method: "GET", path: "/model-calls", summary: "List model calls, the latest first" })
     .input(historyQuery)
-    .output(z.object({ items: z.array(callSchema), nextCursor }))
+    .output(pageOf(callSchema))
     .handler(({ context, input }) => listCalls(context.core, input)),
 
   runs: reads("viewer")
     .route({ method: "GET", path: "/runs", summary: "List runs, the latest first" })
     .input(historyQuery)
-    .output(z.object({ items: z.array(runSchema), nextCursor }))
+    .output(pageOf(runSchema))
     .handler(({ context, input }) => listRuns(context.core, input)),
 
   startRun: inSession

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageOf } from "@/lib/base/page";
 import { inputValue } from "@/lib/documents/kinds/flow";
 import { askApproval, askSchema, askState, awaitAnswer, withdrawAsk } from "@/lib/flows/ask";
 import { cancelExecution, resolveExecution, startExecution } from "@/lib/flows/executions";
@@ -36,7 +37,7 @@ export const flows = {
   executions: reads("viewer")
     .route({ method: "GET", path: "/flow-executions", summary: "List executions, the latest first" })
     .input(executionQuery)
-    .output(z.object({ items: z.array(executionSummary), nextCursor: z.string().nullable() }))
+    .output(pageOf(executionSummary))
     .handler(({ context, input }) => listExecutions(context.core, input)),
 
   get: reads("member")
