@@ -20,7 +20,7 @@ function conversation(kilobytes: number): Buffer {
     role: turn % 2 ? "assistant" : "user",
     content: [{ type: "text", text: TURN }],
   }));
-  return Buffer.from(JSON.stringify({ model: "claude-haiku-4-5", max_tokens: 1024, stream: true, messages }));
+  return Buffer.from(JSON.stringify({ model: "claude-haiku-4-5", max_tokens: 4096, stream: true, messages }));
 }
 
 /** Returns a function that makes one streamed call, and gives the milliseconds to its first byte. */
@@ -56,7 +56,7 @@ const suite: Suite = async (report) => {
       );
 
       const small = conversation(1);
-      const busy = async (call: typeof direct) => (await load(2000, 32, () => call(small))).perSecond;
+      const busy = async (call: typeof direct) => (await load(1000, 32, () => call(small))).perSecond;
       await busy(proxied);
       report({
         name: `Streamed calls, 32 in flight, three budgets (${dialect})`,
@@ -67,7 +67,7 @@ const suite: Suite = async (report) => {
 
       for (const kilobytes of [1, 100, 1000]) {
         const body = conversation(kilobytes);
-        const firstByte = await alternate(kilobytes < 1000 ? 150 : 40, {
+        const firstByte = await alternate(kilobytes < 1000 ? 80 : 30, {
           // An agent reads one answer before it asks again, so each call meets idle processes.
           direct: () => sleep(15).then(() => direct(body)),
           proxied: () => sleep(15).then(() => proxied(body)),

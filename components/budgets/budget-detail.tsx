@@ -7,7 +7,6 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useHasRole } from "@/components/api/me";
 import { editDocumentHref } from "@/components/drafts/links";
-import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { TimeChart } from "@/components/ui/chart";
@@ -15,17 +14,12 @@ import { type Column, DataTable } from "@/components/ui/data-table";
 import { Page } from "@/components/ui/page";
 import { EmptyState, QueryState } from "@/components/ui/states";
 import { Calls } from "./activity";
-import {
-  type Budget,
-  describeBudget,
-  formatIn,
-  ON_EXCEED_LABELS,
-  SpendMeter,
-  subjectLabel,
-} from "./standing";
+import { type Budget, describeBudget, formatIn, SpendMeter, subjectLabel } from "./standing";
 
 type Standing = Budget["standings"][number];
 type Point = { at: Date; spent: number };
+
+const AT_THE_LIMIT = { block: "Calls past it are refused.", approval: "Calls past it wait for an approval." };
 
 /** What had been spent in the period by the end of each day, counted back from now. */
 function accumulate(days: Point[], spentNow: number): Point[] {
@@ -42,7 +36,10 @@ function SpendAgainstLimit({ budget, standing }: { budget: Budget; standing: Sta
   const spend = useQuery(api.budgets.spend.queryOptions({ input, placeholderData: keepPreviousData }));
   const title = { day: "Spend by day", month: "Spend so far this month", total: "Spend so far" }[period];
   return (
-    <Card title={title} description={subjectLabel(budget, standing.subject)}>
+    <Card
+      title={title}
+      description={`${subjectLabel(budget, standing.subject)}. The dashed line is the limit now.`}
+    >
       <QueryState query={spend}>
         {({ days }) => {
           const daily = days.map((day) => ({ at: day.at, spent: day[unit] }));
@@ -113,8 +110,9 @@ export function BudgetDetail({ name }: { name: string }): ReactNode {
     <Page
       title={name}
       back={{ href: "/console/budgets", label: "Budgets" }}
-      status={budget && <Badge>At the limit: {ON_EXCEED_LABELS[budget.onExceed].toLowerCase()}</Badge>}
-      description={budget && `${describeBudget(budget)}. ${budget.description ?? ""}`}
+      description={
+        budget && `${describeBudget(budget)}. ${AT_THE_LIMIT[budget.onExceed]} ${budget.description ?? ""}`
+      }
       actions={edit}
     >
       <QueryState query={query}>{(loaded) => <Standings budget={loaded} />}</QueryState>

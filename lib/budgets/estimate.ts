@@ -24,7 +24,7 @@ export function worstCase(request: ModelRequest, prices: PriceList): Usage {
     : request.inputTokens;
   return {
     input: Math.min(input, window ?? input),
-    output: request.outputTokens,
+    output: Math.min(request.outputTokens, window ?? Infinity),
     serviceTier: request.serviceTier,
   };
 }
@@ -35,7 +35,7 @@ function usageOf(request: ModelRequest, { meter, output: seen }: Begun, reservat
   if (own && meter.complete) return [own, ...apart];
   const input = Math.min(request.inputTokens, reservation.inputTokens);
   const output =
-    seen === "shown" ? Math.min(meter.streamedTokens, request.outputTokens) : request.outputTokens;
+    seen === "shown" ? Math.min(meter.streamedTokens, reservation.outputTokens) : reservation.outputTokens;
   return [
     { input, serviceTier: request.serviceTier, ...own, output: Math.max(output, own?.output ?? 0) },
     ...apart,

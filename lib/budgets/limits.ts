@@ -42,7 +42,7 @@ export function accountOf({ budget = "", unit, scope, subject, span }: Limit): s
   return [budget, unit, scope, subject, span].join(" ");
 }
 
-export function appliesTo({ spec }: Budget, user: string, roles: readonly string[]): boolean {
+function appliesTo({ spec }: Budget, user: string, roles: readonly string[]): boolean {
   if (spec.users.length + spec.roles.length === 0) return true;
   return spec.users.includes(user) || spec.roles.some((role) => roles.includes(role));
 }

@@ -6,7 +6,7 @@ import { toNanos } from "./amounts";
 import { FAST_SUFFIX } from "./model-request";
 import type { Usage } from "./usage";
 
-export interface Price {
+interface Price {
   /** In billionths of a dollar. */
   costOf(usage: Usage, at: Date): number;
   contextWindow?: number;

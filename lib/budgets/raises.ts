@@ -51,7 +51,7 @@ async function takeBack(core: Core, ref: string, by: Actor): Promise<void> {
 class Overtaken extends Error {}
 
 /** Whole steps, and enough of them that the held call can go on. */
-export function raiseNeeded({ amount, raiseBy }: Limit, { spent, raised }: Balance): number {
+function raiseNeeded({ amount, raiseBy }: Limit, { spent, raised }: Balance): number {
   return raiseBy * (Math.floor((spent - amount - raised) / raiseBy) + 1);
 }
 

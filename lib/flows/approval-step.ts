@@ -22,7 +22,9 @@ export async function askToGoOn(
 ): Promise<void> {
   const { id, flow, user, position, stepCount } = execution;
   const values = valuesOf(core.vault, plan, execution);
-  const calls = callsAfter(plan, position).map(({ call }) => call);
+  const calls = callsAfter(plan, position).map(
+    ({ call }, offset) => `${call} (step ${position + offset + 2})`,
+  );
   const ref = await core.audit
     .transaction(async (tx, note) => {
       const { ref } = await ask(core, tx, note, {

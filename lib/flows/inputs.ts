@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/base/errors";
 import type { Flow, FlowSpec } from "@/lib/documents/kinds/flow";
 
-export type InputValue = string | number | boolean;
+type InputValue = string | number | boolean;
 export type Inputs = Record<string, InputValue>;
 
 const DECIMAL = /^-?\d+(\.\d+)?$/;

@@ -37,9 +37,9 @@ export function callsAfter({ steps }: Plan, position: number): FlowStep[] {
 /** All that the approver of a step is shown, whole: the inputs, and each argument of those calls. */
 export function whatIsApproved(plan: Plan, position: number, values: object): JsonObject {
   const inputs = Object.entries(plan.inputs).map(([name, value]) => [`Input ${name}`, value]);
-  const calls = callsAfter(plan, position).flatMap(({ call, arguments: template = {} }, offset) =>
+  const calls = callsAfter(plan, position).flatMap(({ arguments: template = {} }, offset) =>
     Object.entries(fill(template, values, asWritten) as JsonObject).map(([name, value]) => [
-      `Step ${position + offset + 2}, ${call}: ${name}`,
+      `Step ${position + offset + 2}: ${name}`,
       value,
     ]),
   );

@@ -116,6 +116,7 @@ export function eventsOf(call: Call, counts: Counts): (object | "[DONE]")[] {
     return [
       { type: "response.created", response: { ...whole, status: "in_progress", output: [], usage: null } },
       ...PIECES.map((delta) => ({ type: "response.output_text.delta", delta })),
+      { type: "response.output_item.done", item: whole.output[0] },
       { type: "response.completed", response: whole },
     ];
   }

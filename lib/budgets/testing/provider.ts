@@ -8,7 +8,7 @@ import { answerOf, type Counts, DEFAULT_COUNTS, eventsOf, frame } from "./answer
 
 export const PROVIDER_KEY = "provider-key-4f1c9a7e52d0";
 
-export interface ProviderCall {
+interface ProviderCall {
   path: string;
   headers: IncomingHttpHeaders;
   text: string;
