@@ -9,6 +9,10 @@ import { isShortened, type Passage, type Section } from "./passages";
 /** A value this short sits beside its name. */
 const INLINE_LENGTH = 120;
 
+/** Text this long is laid out only when it nears the screen. Until then it takes a screenful of room. */
+const LAZY_LENGTH = 2000;
+const LAZY = "[contain-intrinsic-height:auto_100vh] [content-visibility:auto]";
+
 const CHANGE = {
   added: { Tag: "ins", sign: "+", tint: "bg-success-soft", ink: "text-success" },
   removed: { Tag: "del", sign: "−", tint: "bg-danger-soft", ink: "text-danger" },
@@ -42,7 +46,7 @@ function PassageLines({ passage, gutter }: { passage: Passage; gutter: boolean }
   const change = passage.change && CHANGE[passage.change];
   const Tag = change?.Tag ?? "div";
   return (
-    <div className={cn("flex px-3", change?.tint)}>
+    <div className={cn("flex px-3", change?.tint, passage.text.length > LAZY_LENGTH && LAZY)}>
       {gutter && (
         <span aria-hidden className={cn("w-4 shrink-0 font-mono select-none", change?.ink)}>
           {change?.sign}

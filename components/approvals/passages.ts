@@ -16,6 +16,7 @@ export interface Section {
 }
 
 const PREVIEW = { sections: 20, lines: 14, characters: 900 };
+const PIECE_LINES = 200;
 const DIFF_TIMEOUT_MS = 200;
 
 function editPassages(before: string, after: string): Passage[] {
@@ -51,6 +52,15 @@ function passagesOf(part: Part): Passage[] {
   return part.type === "patch" ? patchPassages(part.text) : [{ text: part.text }];
 }
 
+/** Cuts a long passage at line ends, so that a browser lays out only the pieces that are on the screen. */
+function inPieces(passage: Passage): Passage[] {
+  const lines = passage.text.split("\n");
+  return Array.from({ length: Math.ceil(lines.length / PIECE_LINES) }, (_, piece) => ({
+    ...passage,
+    text: lines.slice(piece * PIECE_LINES, (piece + 1) * PIECE_LINES).join("\n"),
+  }));
+}
+
 function sizeOf(passages: readonly Passage[]): Section["hidden"] {
   const size = { lines: 0, characters: 0 };
   for (const { text } of passages) {
@@ -80,7 +90,7 @@ export const isShortened = ({ hidden }: Section): boolean => hidden.lines + hidd
 /** The parts of a call, whole or cut down to a preview that knows how much it leaves out. */
 export function sectionsOf(parts: readonly Part[], whole: boolean): Section[] {
   return (whole ? parts : parts.slice(0, PREVIEW.sections)).map((part) => {
-    const all = passagesOf(part);
+    const all = passagesOf(part).flatMap(inPieces);
     const passages = whole ? all : preview(all);
     const [total, shown] = [sizeOf(all), sizeOf(passages)];
     return {
