@@ -2,8 +2,11 @@ import type { ApiClient } from "@/lib/api/router";
 import { document } from "./documents";
 import { countingApp, mcpClient, textOf } from "./mcp";
 
-export const REF = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/;
-export const refIn = (text: string) => REF.exec(text)![0];
+export function refIn(text: string) {
+  const [ref] = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(text) ?? [];
+  if (!ref) throw new Error(`There is no reference in: ${text}`);
+  return ref;
+}
 
 const APPROVERS = { roles: ["release-approvers"] };
 
