@@ -1,4 +1,5 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { BuildOptions, Plugin } from "esbuild";
 import { bundleScript, bytecodeOf, PRECOMPILED } from "@/lib/base/load-bundle";
@@ -13,6 +14,32 @@ const separateBundles: Plugin = {
       resolveDir === packagePath("bin") ? { path: `${path}.cjs`, external: true } : undefined,
     );
   },
+};
+
+/** Each database's query compiler is megabytes of text, of which a server needs one, once. */
+const separateQueryCompilers: Plugin = {
+  name: "separate-query-compilers",
+  setup: (build) =>
+    build.onLoad({ filter: /\.wasm-base64\.mjs$/ }, async ({ path }) => {
+      const name = basename(path, ".mjs");
+      mkdirSync(packagePath("dist"), { recursive: true });
+      writeFileSync(packagePath("dist", name), (await import(path)).wasm);
+      return {
+        contents: `export const wasm = require("node:fs").readFileSync(__dirname + "/${name}", "latin1");`,
+      };
+    }),
+};
+
+/** V8 keeps a bundle's source, in half the memory if it is all ASCII. esbuild leaves regular expressions as they are. */
+const escapeNonAscii: Plugin = {
+  name: "escape-non-ascii",
+  setup: (build) =>
+    build.onEnd(({ metafile }) => {
+      const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+      for (const file of Object.keys(metafile?.outputs ?? {}).filter((file) => file.endsWith(".cjs"))) {
+        writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+      }
+    }),
 };
 
 const writeBytecode: Plugin = {
@@ -36,10 +63,11 @@ export const bundleOptions: BuildOptions = {
   outdir: packagePath("dist"),
   outExtension: { ".js": ".cjs" },
   bundle: true,
+  metafile: true,
   platform: "node",
   format: "cjs",
   target: "node20",
-  // Names stay, for stack traces. Without comments the source is ASCII, which V8 holds in half the memory.
+  // Names stay, for stack traces.
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "linked",
@@ -52,6 +80,6 @@ export const bundleOptions: BuildOptions = {
     "import.meta.url": "moduleUrl",
   },
   banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
-  plugins: [separateBundles, writeBytecode],
+  plugins: [separateBundles, separateQueryCompilers, escapeNonAscii, writeBytecode],
   logLevel: "warning",
 };

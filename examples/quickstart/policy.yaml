@@ -13,12 +13,12 @@ spec:
         denyPatterns: ["git push --force*"]
       reason: Force pushes are denied. Push a new commit instead.
 
-    # With no approver named, an agent's sponsor decides, and a person confirms their own call.
+    # You confirm your own agent's call. For someone else to decide, write mode: approve and approve.roles.
     - id: hold-pushes
       tools: [shell.exec]
       command:
         allowPatterns: ["git push*"]
-      mode: approve
+      mode: confirm
       approve: { waitSeconds: 300 }
 
     - id: no-moves
@@ -32,5 +32,5 @@ spec:
       apps: [notes]
       toolNames:
         allow: [write_file, edit_file]
-      mode: approve
+      mode: confirm
       approve: { waitSeconds: 300 }

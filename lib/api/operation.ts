@@ -22,7 +22,7 @@ export type Standing = "member" | ConsoleRole;
 /** `act` is deciding, publishing or changing anything live. Only a person who is present may. */
 export type Power = "read" | "draft" | "act";
 
-export interface ApiMeta {
+interface ApiMeta {
   access?: "anyone" | { least: Standing; power: Power };
 }
 

@@ -125,7 +125,9 @@ export function showCall({ event, input }: SeenCall, reason?: string): ShownCall
     parts: partsOf(mask, fields, event.tool === "file.edit" || event.tool === "file.write"),
     directory,
     paths: paths.map(maskSecrets),
-    realPaths: realPaths.filter((real, at) => real !== paths[at] && real !== `${cwd}/${paths[at]}`).map(maskSecrets),
+    realPaths: realPaths
+      .filter((real, at) => real !== paths[at] && real !== `${cwd}/${paths[at]}`)
+      .map(maskSecrets),
     agentReason: reason && maskSecrets(reason),
   };
 }

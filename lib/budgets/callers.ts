@@ -1,9 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { modelAnswers } from "@/lib/answers/models";
 import { sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { OnExceed } from "@/lib/documents/kinds/budget";
+import { identityCache } from "@/lib/live/identity-cache";
 import type { LiveState } from "@/lib/live/live";
 import { authenticateAgent } from "@/lib/sessions/authenticate";
 import { type Agent, readStanding } from "@/lib/sessions/standing";
@@ -28,24 +28,7 @@ function refuseUnlessOpen(run: Row.ModelRun | null): asserts run is Row.ModelRun
 }
 
 /** Long enough that an agent's calls find their caller here. Any change of an identity drops them all. */
-const CACHE_MS = 10 * 60_000;
-const caches = new WeakMap<LiveState["identity"], LRUCache<string, Promise<ModelCaller>>>();
-
-function cached(
-  { identity }: LiveState,
-  key: string,
-  read: () => Promise<ModelCaller>,
-): Promise<ModelCaller> {
-  const cache = caches.get(identity) ?? new LRUCache({ max: 20_000, ttl: CACHE_MS });
-  caches.set(identity, cache);
-  let caller = cache.get(key);
-  if (!caller) {
-    caller = read();
-    cache.set(key, caller);
-    caller.catch(() => cache.delete(key));
-  }
-  return caller;
-}
+const cached = identityCache<ModelCaller>(10 * 60_000);
 
 /** The caller in a session, as of that state. */
 export function callerIn({ db }: Core, state: LiveState, session: string): Promise<ModelCaller> {

@@ -19,7 +19,7 @@ export function optionalText(object: JsonObject, key: string): string | undefine
     : text(object, key);
 }
 
-export function texts(object: JsonObject, key: string): string[] {
+function texts(object: JsonObject, key: string): string[] {
   const values = [object[key] ?? []].flat();
   if (values.every((value) => typeof value === "string")) return values;
   throw new Refusal("BAD_REQUEST", `${key} is not a list of texts`);

@@ -24,7 +24,7 @@ export interface ToolCall {
   payload: JsonObject;
 }
 
-export interface Greeting {
+interface Greeting {
   context: string;
   forPerson: string;
 }

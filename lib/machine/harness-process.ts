@@ -9,7 +9,7 @@ export interface HarnessProcess {
   files: string[];
 }
 
-export const PROGRAMS: Record<HarnessName, { command: string; package: string }> = {
+const PROGRAMS: Record<HarnessName, { command: string; package: string }> = {
   "claude-code": { command: "claude", package: "@anthropic-ai/claude-code" },
   codex: { command: "codex", package: "@openai/codex" },
   gemini: { command: "gemini", package: "@google/gemini-cli" },
@@ -61,7 +61,7 @@ function versionAt(harness: HarnessName, file: string): string | undefined {
 }
 
 /** No payload carries it, and asking the harness takes seconds. Without it, a rule's `name>=2.1` fails. */
-export function harnessVersion(harness: HarnessName, running?: HarnessProcess): string | undefined {
+function harnessVersion(harness: HarnessName, running?: HarnessProcess): string | undefined {
   const files = running?.files.map((file) => attempt(() => realpathSync(file))) ?? [findCommand(harness)];
   return files.map((file) => file && versionAt(harness, file)).find(Boolean);
 }

@@ -11,7 +11,7 @@ export interface ManagedPin {
   key: string;
 }
 
-export function readManagedPin(): ManagedPin | undefined {
+function readManagedPin(): ManagedPin | undefined {
   const text = readIfThere(MANAGED_PIN);
   return text === undefined ? undefined : JSON.parse(text);
 }

@@ -44,7 +44,7 @@ type Empty = Record<string, never>;
  * `POST /api/agent/<operation>`. An answer is lines of JSON: one, or for `gate` and `watch` several.
  * `gate` takes a session token, `enroll` and `key` nothing, and the rest a machine's credential or an agent token.
  */
-export interface MachineApi {
+interface MachineApi {
   key: { request: Empty; answer: { key: string } };
   enroll: {
     request: { token: string; name: string; platform: string };

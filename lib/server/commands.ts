@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { userInfo } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type { Actor } from "@/lib/core/change";
 import { type Core, openCore } from "@/lib/core/core";
 import type { Account } from "@/lib/identity/accounts";
@@ -14,6 +15,8 @@ import type { DirectRoutes } from "./router";
 import { serve } from "./serve";
 
 export async function serveUntilStopped(flags: Flags, routes: DirectRoutes, dev?: boolean): Promise<never> {
+  // On a host with memory to spare, V8 would let the heap grow to four times what is in use before collecting.
+  setFlagsFromString("--heap-growing-percent=50");
   const asked = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const server = await serve(loadSettings(flags), routes, dev);
   const { core } = server.runtime;

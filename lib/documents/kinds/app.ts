@@ -2,7 +2,7 @@ import { z } from "zod";
 import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import { envelope } from "./envelope";
 
-export const appName = z
+const appName = z
   .string()
   .regex(/^[A-Za-z0-9][A-Za-z0-9-]{0,62}$/, "use up to 63 letters, digits and dashes, and no underscore")
   .refine((value) => value !== GATEWAY_SERVER, "straza is the name of the built-in server; choose another");

@@ -16,7 +16,7 @@ export const LONGEST_WAIT_SECONDS = 24 * 3600;
 
 const WATCH_MS = 250;
 
-export function isAlive(pid: number): boolean {
+function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

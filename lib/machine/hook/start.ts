@@ -5,7 +5,7 @@ import type { Payload } from "@/lib/harness/payload";
 import { captureOf } from "@/lib/policy/decide";
 import type { Pack } from "@/lib/protocol/machine-api";
 import { startDaemon, wantsDaemon } from "../background";
-import { harnessProcess, harnessVersion } from "../harness-process";
+import { harnessProcess, withVersion } from "../harness-process";
 import { inspectInstall } from "../install/inspect";
 import { type Machine, requireMachine } from "../machine";
 import { startSession } from "../session/lifecycle";
@@ -35,10 +35,9 @@ async function open(machine: Machine, harness: Harness, payload: Payload): Promi
   if (payload.continues && readSession(place)) return liveSession(place);
 
   const owner = harnessProcess();
-  const version = harnessVersion(harness.name, owner);
   const { attestation, gatewayIsOurs } = await inspectInstall(harness.name, payload.cwd);
   const request = {
-    harness: version ? `${harness.name}/${version}` : harness.name,
+    harness: withVersion(harness.name, owner),
     attestation,
     workspace: payload.cwd,
   };
