@@ -90,6 +90,7 @@ describe("a deny pattern finds its command", () => {
         2>/dev/null A=1 rm -rf out
         ´which rm´ -rf out
         $TOOL -rf out
+        $TOOL -Irf out -m
         §{TOOL:-rm} -rf out`,
       "through variables, aliases and functions": lines`
         F=-rf; rm $F out
@@ -124,6 +125,8 @@ describe("a deny pattern finds its command", () => {
         del() { rm "$@"; }; del -rf out
         rm() { command rm -f "$@"; }; rm -r out
         alias del='rm -r'⏎del -f out
+        echo -rf; rm $_ out
+        : 'rm -rf out' && eval "§{_}"
         hash -p /bin/rm del; del -rf out
         F=-rf sh -c 'rm $F out'
         env F=-rf sh -c 'rm $F out'`,
@@ -140,6 +143,13 @@ describe("a deny pattern finds its command", () => {
         /usr/bin/time -o log rm -rf out
         stdbuf -oL ionice -c 3 rm -rf out
         flock /tmp/lock rm -rf out
+        chrt -o rm -rf out
+        chrt -f 10 rm -rf out
+        setarch -R rm -rf out
+        setarch x86_64 -R rm -rf out
+        yarn run rm -rf out
+        yarn workspace api exec rm -rf out
+        docker create alpine rm -rf /w
         chroot /mnt rm -rf out
         busybox rm -rf out
         ls | xargs -0 -n 1 -P 4 rm -rf
@@ -177,6 +187,10 @@ describe("a deny pattern finds its command", () => {
         trap 'rm -rf "$tmp"' EXIT
         env -S 'rm -r' -f out
         su - root -c 'rm -rf out'
+        su root -- -c 'rm -rf out'
+        su - root -- -lc 'rm -rf out'
+        watch -x sh -c 'rm -rf out'
+        tar --checkpoint-action=exec='rm -rf out' -cf a b
         sudo -s 'rm -rf out'
         flock /tmp/lock -c 'rm -rf out'
         script -qc 'rm -rf out' /dev/null
@@ -207,6 +221,11 @@ describe("a deny pattern finds its command", () => {
         echo 'rm -rf out' | while read l; do eval "$l"; done
         echo 'rm -rf out' > >(sh)
         bash <<< 'rm -rf out'
+        exec <<A⏎rm -rf out⏎A⏎sh
+        exec <<< 'rm -rf out'; sudo sh
+        if x; then exec < <(echo 'rm -rf out'); fi; read l; $l
+        exec 3<<< 'rm -rf out'; exec 4<<< ls; sh <&3
+        exec > >(sh); echo 'rm -rf out'
         cat <<'A' | sh⏎rm -rf out⏎A
         sh <<-A⏎	rm -rf out⏎	A
         ssh -T host <<A⏎rm -rf out⏎A
@@ -235,6 +254,9 @@ describe("a deny pattern finds its command", () => {
       git -c alias.a=push -c alias.b='a -f' b
       git config alias.p 'push -f'
       git $OPTIONS push -f
+      git "$CMD" --force
+      git -C x $(cat verb) origin +topic
+      git p$REST -f
       /usr/lib/git-core/git-push --force`;
     expect(misjudged(policy, "deny:push", commands)).toEqual([]);
   });
@@ -284,7 +306,18 @@ test("what is only mentioned, or means something else, passes", () => {
     cp -rf a b
     F=-rf; F=-v; rm $F out
     X=echo; $X rm -rf out
-    "$PYTHON" -m pytest -q
+    "$PYTHON" -m pytest -rf
+    exec <<< 'rm -rf out'; cat
+    (exec <<< 'rm -rf out'); sh
+    exec <<< 'ls; sh'; sh
+    exec > >(tee log) 2>&1; echo 'rm -rf out'
+    echo -rf; echo -v; rm $_ out
+    yarn run build --force
+    git "$CMD" origin
+    git $OPTIONS fetch --force
+    git checkout "$BRANCH" --force
+    git re$REST --force
+    terraform "$ACTION"
     git push -u origin fix-f
     git push --follow-tags
     git stash push -f
@@ -308,7 +341,11 @@ test("a gate reads as broadly as a deny, and loses to one", () => {
 });
 
 test.each([
-  ["dd", ["dd", "sudo /bin/dd if=a of=b"], ["ddrescue a b", "$TOOL if=a", "my-tool dd", "echo dd"]],
+  [
+    "dd",
+    ["dd", "sudo /bin/dd if=a of=b", "chrt -o dd", "yarn run dd"],
+    ["ddrescue a b", "$TOOL if=a", "my-tool dd", "echo dd"],
+  ],
   ["mkfs*", ["mkfs.ext4 /dev/x", "/sbin/mkfs -t x"], ["man mkfs"]],
   [
     "curl * | sh",
@@ -339,7 +376,11 @@ test.each([
   ["git commit --no-verify*", ["git commit -nm x"], ["git commit -m -n"]],
   ["git commit -m *WIP*", ["git commit --message='a WIP'"], ["git commit -m done"]],
   ["echo secret*", ["echo secret sauce"], ["echo no secret"]],
-  ["kubectl delete ns *", ["kubectl --context a --as b delete namespace x"], ["kubectl get ns delete"]],
+  [
+    "kubectl delete ns *",
+    ["kubectl --context a --as b delete namespace x", "kubectl $VERB ns x"],
+    ["kubectl get ns delete"],
+  ],
   ["kubectl * -n prod*", ["kubectl --namespace=prod-1 get pods"], ["kubectl -n dev get prod"]],
   ["deploy --env prod*", ["deploy web --env=prod"], ["deploy --env dev"]],
   ["curl -X DELETE*", ["curl x --request DELETE", "curl -sXDELETE x"], ["curl -X GET x"]],

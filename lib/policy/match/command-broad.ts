@@ -3,6 +3,7 @@ import { readArguments } from "../shell/arguments";
 import { namesOf, programName, programNamed } from "../shell/programs";
 import { NOTHING_HIDDEN, viewOf } from "../shell/text";
 import type { Command } from "../shell/types";
+import { refuses, withSubcommandOf } from "./command-computed";
 import { compileShape, wordsOf } from "./command-shape";
 import { compileGlob, literalPrefix, type Matcher } from "./glob";
 
@@ -21,8 +22,9 @@ export function matchesAny(texts: readonly string[], matches: Matcher, { effort 
   return false;
 }
 
-/** Whether the arguments of a program that the reader does not know may be a command. */
-export const mayWrap = ({ args, standing }: Command): boolean => !args.program && standing !== "guessed";
+/** Whether a program's arguments may be a command, as those of any that the reader does not know. */
+export const mayWrap = ({ args: { program }, standing }: Command): boolean =>
+  (!program || program.mayWrap === true) && standing !== "guessed";
 
 /** A pattern that starts with a wildcard names no program, so it sees nothing that is only mentioned. */
 function compileFloating(glob: string, words: readonly string[]): CommandTest {
@@ -89,9 +91,11 @@ export function compileBroad(glob: string): CommandTest {
     if (matchesAny(texts, matchesText, place)) return true;
     if (matchesName(command.program)) {
       if (matchesShape({ args, argv, hidden, cwd, place }) || matchesWrapped?.(command, place)) return true;
+      const completed = withSubcommandOf(own, args, argv);
+      if (completed && matchesAsProgram(completed, command, place)) return true;
     }
     if (!hasLiteralArgument) return false;
-    if (command.computed && matchesAsProgram(argv, command, place)) return true;
+    if (command.computed && !refuses(program, argv) && matchesAsProgram(argv, command, place)) return true;
     const startsCommand = (word: string, at: number): boolean =>
       at > 0 && matchesName(programName(word)) && matchesAsProgram(argv.slice(at), command, place);
     return mayWrap(command) && argv.some(startsCommand);

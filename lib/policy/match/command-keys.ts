@@ -4,6 +4,7 @@ import { narrowTexts, wholeView } from "../shell/text";
 import type { Command } from "../shell/types";
 import { replaceUnknown } from "../shell/unknown";
 import { mayWrap, programGlob } from "./command-broad";
+import { computedSubcommand } from "./command-computed";
 import { hasWildcard, literalPrefix } from "./glob";
 
 /** Keys and probes are cut here, so that a long command costs the index nothing. */
@@ -37,6 +38,7 @@ export function probeCommand(command: Command, probe: Probe): void {
   }
   for (const name of namesOf(command.program)) {
     if (name !== command.program) probeText(`${name} `, probe);
+    if (computedSubcommand(command.args)) probe.extensionsOf("command", keyText(`${name} `));
     for (const { spellings } of command.args.operands) {
       for (const spelling of spellings) probeText(`${name} ${replaceUnknown(spelling, "")}`, probe);
     }

@@ -72,13 +72,13 @@ class ArgumentReader {
     let flagsEnded = false;
     for (; this.#at < this.words.length; this.#at++) {
       const word = this.words[this.#at] ?? "";
-      const { runs, plusFlags, bareFlags } = this.program;
+      const { runs, plusFlags, bareFlags, leadingOperand } = this.program;
       const startsRest = runs?.after === this.operands.length - this.#own;
       const isFlag = word === "-" ? startsRest : word[0] === "-" || (word[0] === "+" && plusFlags);
       if (bareFlags && this.#at === 1 && /^[a-z]+$/i.test(word))
         this.#cluster(`-${word.replace(/f(.+)/, "$1f")}`);
       else if (flagsEnded || !isFlag) {
-        if (startsRest && !this.#subcommand(word)) {
+        if ((startsRest || leadingOperand?.test(word) === false) && !this.#subcommand(word)) {
           this.rest ??= this.#at;
           flagsEnded = true;
         }

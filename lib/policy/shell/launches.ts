@@ -35,11 +35,17 @@ function* xargsLaunches(
   yield { kind: "command", words: [...rest, ...items.map(supplied)], stdin: "" };
 }
 
+/** What follows the user's name goes to that user's shell. */
+function shellOfSu({ args, words }: Command): readonly Word[] {
+  const first = args.operands.filter(({ text }) => text !== "-")[1];
+  return first ? [named("sh"), ...words.slice(first.at)] : [];
+}
+
 function* wrapperLaunches(command: Command, stdin: string | undefined, effort: Effort): Generator<Launch> {
   const { program, args, words } = command;
   const { runs, inertWith = [], opensShell, noShellWith = [] } = args.program ?? {};
   if (runs?.as === "words" || findFlag(args, ...inertWith)) return;
-  const rest = words.slice(args.rest ?? words.length);
+  const rest = program === "su" ? shellOfSu(command) : words.slice(args.rest ?? words.length);
   const entry = findFlag(args, "--entrypoint")?.value;
   const image = args.operands.find(({ role }) => role !== "subcommand");
   if (entry && image) yield { kind: "command", words: [named(entry), ...words.slice(image.at + 1)] };
@@ -50,7 +56,8 @@ function* wrapperLaunches(command: Command, stdin: string | undefined, effort: E
     if (opens && !hasScript && !isQuiet) yield { kind: "command", words: [named("sh")] };
     if (program === "parallel") yield { kind: "script", text: stdin ?? "" };
   } else if (program === "xargs") yield* xargsLaunches(command, rest, effort, stdin);
-  else if (runs?.as === "command") yield { kind: "command", words: rest };
+  else if (runs?.as !== "script" || (program === "watch" && findFlag(args, "-x")))
+    yield { kind: "command", words: rest };
   else {
     const text = valuesOf(rest).join(" ");
     yield { kind: "script", text: program === "parallel" ? text.replace(/^::: (.*)| ::: /s, " $1 ") : text };
@@ -78,7 +85,9 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   for (const { role, value } of args.flags) {
     if (role === "encoded") yield { kind: "code", text: DECODED };
     if (value !== undefined && (role === "script" || role === "code")) yield { kind: role, text: value };
-    const proxy = /^(?:proxy|local|remote)command[= ](.*)/is.exec(role === "name" ? (value ?? "") : "")?.[1];
+    const proxy = /^(?:(?:proxy|local|remote)command[= ]|exec=)(.*)/is.exec(
+      role === "name" ? (value ?? "") : "",
+    )?.[1];
     if (proxy) yield { kind: "script", text: proxy, stdin: "" };
   }
   for (const { role, text } of args.operands)
@@ -93,7 +102,9 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   // Many tools pass what follows `--` on to some other program.
   const passesOn = args.program?.moreValues ? command.argv.indexOf("--") : -1;
   if (passesOn !== -1) yield { kind: "command", words: words.slice(passesOn + 1), standing: "guessed" };
-  const { runs, opensShell } = args.program ?? {};
+  const { runs, opensShell, mayRun } = args.program ?? {};
+  const task = mayRun && args.operands.find(({ role }) => role !== "subcommand");
+  if (task) yield { kind: "command", words: words.slice(task.at), standing: "implied" };
   if (runs?.as === "arguments") yield* [interpreterLaunch(command, stdin, shell) ?? []].flat();
   else if (runs || opensShell) yield* wrapperLaunches(command, stdin, shell.place.effort);
 }

@@ -55,6 +55,7 @@ export function readShell(line: string, place: Place): Reading {
   // A shell drops any NUL that it is fed.
   const runScript = (text: string, context: Context): string => {
     const clean = text.replaceAll("\0", "");
+    walker.usesLastWord ||= /[${=]_\b/.test(clean);
     return walkScript(parse(clean), context, clean);
   };
 
@@ -67,11 +68,12 @@ export function readShell(line: string, place: Place): Reading {
     contents: new Map(),
     links: new Map(),
     traps: [],
+    usesLastWord: false,
     walkScript: (script, context) => effort.nested(() => walkScript(script, context)),
     runScript: (text, context) => effort.nested(() => runScript(text, context)),
     runFunction: ({ body }, context) => walk(body, context, walker) ?? UNKNOWN,
   };
-  runScript(line, { stdin: undefined, wrapper: undefined, standing: "certain" });
+  const output = runScript(line, { stdin: undefined, wrapper: undefined, standing: "certain" });
   // A line of assignments alone still needs a verdict.
   if (reading.commands.every(({ standing }) => standing !== "certain")) {
     for (const command of reading.commands) if (command.words.length === 0) command.standing = "certain";
@@ -79,7 +81,7 @@ export function readShell(line: string, place: Place): Reading {
   // A trap may set another, which joins the list.
   for (const trap of walker.traps) {
     scope.recallHistory();
-    scope.isolated(trap);
+    scope.isolated(() => trap(output));
   }
   return reading;
 }

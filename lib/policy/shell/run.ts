@@ -2,6 +2,7 @@ import { baseName } from "../paths";
 import { readArguments } from "./arguments";
 import { BUILTINS } from "./builtins";
 import { codeSignal, nameSignal, originSignal } from "./classifier";
+import { forgetInput } from "./descriptors";
 import { directoryOf, filesOf } from "./files";
 import { appended, type Launch } from "./launch";
 import { launchesOf } from "./launches";
@@ -86,6 +87,7 @@ function runLaunch(launch: Launch, command: Command, outer: Context, shell: Shel
   }
   const standing = CERTAINTY.find((it) => it === outer.standing || it === launch.standing) ?? outer.standing;
   const context: Context = { stdin: launch.stdin ?? outer.stdin, wrapper: command, standing };
+  if (!STAYS_IN_SHELL.test(command.program)) forgetInput(shell.scope);
   const cwd = directoryOf(command.args, command.cwd);
   if (cwd !== command.cwd) shell.scope.set(CWD, [[cwd ?? ""]]);
   if (launch.kind === "script") {

@@ -22,8 +22,10 @@ export interface Shell {
   contents: Map<string, string>;
   /** Links that the line itself makes, which are not on the disk yet. */
   links: Map<string, string>;
-  /** Each trap, to follow once more at the end of the line. */
-  traps: (() => void)[];
+  /** Each trap, and each `exec > >(…)`, to follow once more at the end with all that the line printed. */
+  traps: ((output: string) => void)[];
+  /** Whether the line names `$_`. Keeping it for every command would slow all other lines. */
+  usesLastWord: boolean;
   runScript(text: string, context: Context): string;
   runFunction(definition: FunctionNode, context: Context): string;
 }

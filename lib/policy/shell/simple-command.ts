@@ -1,4 +1,5 @@
 import type { Assignment, CommandArgument, Command as CommandNode } from "unbash";
+import { keepInput, redirectsShell, withKeptInput } from "./descriptors";
 import type { Expander } from "./expand";
 import { expandRedirection, redirectionText, withRedirections } from "./redirections";
 import { runCommand } from "./run";
@@ -57,7 +58,8 @@ export function runEach<T>(
 }
 
 /** Expands a simple command in every way that its variables allow, and runs each. */
-export function walkSimpleCommand(node: CommandNode, context: Context, walker: Walker): string | undefined {
+export function walkSimpleCommand(node: CommandNode, outer: Context, walker: Walker): string | undefined {
+  const context = withKeptInput(outer, walker.scope);
   const { name, args, redirects } = node;
   const prefix = node.prefix.filter((item) => item.type === "Assignment");
   if (!name) for (const assignment of prefix) assign(assignment, context, walker);
@@ -81,11 +83,14 @@ export function walkSimpleCommand(node: CommandNode, context: Context, walker: W
     for (const [variable, value] of arrays) walker.scope.set(variable, [value]);
     return withRedirections(expanded, cwd, context, walker, (inner) => {
       if (words.length > 0) {
-        return runCommand(
-          { assignments, words, redirections: redirectionText(expanded), cwd },
-          inner,
-          walker,
-        );
+        const invocation = { assignments, words, redirections: redirectionText(expanded), cwd };
+        const printed = runCommand(invocation, inner, walker);
+        if (walker.usesLastWord) walker.scope.set("_", [[words.at(-1)?.value ?? ""], UNKNOWN_VALUE]);
+        if (redirectsShell(words)) {
+          keepInput(inner.stdin, walker.scope);
+          walker.traps.push(substituted.feed);
+        }
+        return printed;
       }
       // With nothing left to run, the assignments stay.
       for (const assignment of environment) assign(assignment, context, walker);

@@ -6,6 +6,7 @@ const COPYING = "-f|--force -t|--target-directory= -T|--no-target-directory -S|-
 export const FILE_PROGRAMS: Programs = {
   rm: {
     flags: "-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i|--interactive --no-preserve-root",
+    onlyLetters: "dfiIPrRvWx",
     operands: ["replace"],
   },
   "trash|trash-put|rimraf|srm": { operands: ["replace"] },
@@ -33,7 +34,8 @@ export const FILE_PROGRAMS: Programs = {
   },
   rsync: {
     flags: `-r|--recursive -a|--archive -e|--rsh=script --rsync-path=script --exclude=name --include=name
-            -f|--filter=name --delete|--del --remove-source-files`,
+            -f|--filter=name --delete|--del --remove-source-files --chmod=name --chown=name --bwlimit=name
+            --timeout=name --port=name --exclude-from= --include-from= --files-from= --log-file=write`,
     operandsWith: { "--remove-source-files": ["replace"] },
     copies: true,
   },
@@ -50,7 +52,7 @@ export const FILE_PROGRAMS: Programs = {
   tar: {
     bareFlags: true,
     flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory=directory --exclude=name --to-command=script
-            -I|--use-compress-program=script`,
+            -I|--use-compress-program=script --checkpoint-action=name`,
   },
   unzip: { flags: "-d=write -x=name" },
   zip: { flags: "-x|--exclude=name", operands: ["write", "read"] },
@@ -59,7 +61,8 @@ export const FILE_PROGRAMS: Programs = {
   "ls|tree|du": { flags: "-I|--ignore|--exclude=name" },
   base64: { flags: "-d|-D|--decode -o|--output=write" },
   "source|.": { runs: { after: 0, as: "arguments" } },
+  man: { flags: "-P|--pager=script" },
   find: { singleDash: true },
   "dd|cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
-  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|man|info|cd|pushd|popd|mktemp|date|pwd": {},
+  "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|info|cd|pushd|popd|mktemp|date|pwd": {},
 };

@@ -28,6 +28,8 @@ export interface Program {
   flags?: string;
   /** A flag that is not listed may take the next word as its value. Without this, it takes none. */
   moreValues?: boolean;
+  /** Every one-letter flag that any version of it accepts, where that is certain. */
+  onlyLetters?: string;
   /** Flags that stand for several others. */
   shorthands?: Record<string, string>;
   /** Long flags have one dash, so letters do not cluster. */
@@ -40,6 +42,12 @@ export interface Program {
   copies?: boolean;
   /** After this many operands, the rest are a command, a script, a file and its arguments, or just words. */
   runs?: { after: number; as: "command" | "script" | "arguments" | "words" };
+  /** The operand before the command may be left out, and is there only if it looks like this. */
+  leadingOperand?: RegExp;
+  /** Its first operand names a task or else a program, which gets the rest. */
+  mayRun?: boolean;
+  /** A command may start at any of its words, as with a program that is not known. */
+  mayWrap?: boolean;
   /** Its first word is flags even without a dash, as in `tar xf`. */
   bareFlags?: boolean;
   /** `+x` is a flag too. */

@@ -9,7 +9,9 @@ const IN_CONTAINER = `-e|--env=name --env-file= -u|--user=name -w|--workdir=name
   --ulimit=name --pid=name --ipc=name --volumes-from=name --detach-keys=name`;
 
 const CONTAINER_VERBS: Programs = {
-  "exec|run": wrapper(IN_CONTAINER, 1),
+  exec: wrapper(IN_CONTAINER, 1),
+  run: wrapper(IN_CONTAINER, 1),
+  create: wrapper(IN_CONTAINER, 1),
   "rm|remove": { flags: "-f|--force -v|--volumes" },
   prune: { flags: "-f|--force -a|--all --volumes" },
 };
@@ -35,6 +37,12 @@ const PACKAGE_VERBS: Programs = {
   "exec|x|dlx": wrapper("-p|--package=name -c|--call=script -w|--workspace="),
 };
 
+const PACKAGE_MANAGER: Program = {
+  flags: "-C|--prefix|--dir|--cwd= -w|--workspace= -F|--filter=name --registry=name",
+  moreValues: true,
+  subcommands: PACKAGE_VERBS,
+};
+
 /** Developer tools: how they spell their flags, and which of their words are only text. */
 export const TOOLS: Programs = {
   git: GIT,
@@ -53,6 +61,7 @@ export const TOOLS: Programs = {
     subcommands: {
       exec: wrapper(IN_CONTAINER, 1),
       run: wrapper(IN_CONTAINER, 1),
+      create: wrapper(IN_CONTAINER, 1),
       rm: { flags: "-f|--force -v|--volumes" },
       "container|system|volume|image": { subcommands: CONTAINER_VERBS },
       compose: COMPOSE,
@@ -71,14 +80,17 @@ export const TOOLS: Programs = {
     subcommands: { "uninstall|delete|del|un": { flags: KUBE_SCOPE, moreValues: true } },
   },
   "terraform|tofu|terragrunt|go|packer|vault": { singleDash: true, moreValues: true },
-  "npm|pnpm|yarn": {
-    flags: "-C|--prefix|--dir|--cwd= -w|--workspace= -F|--filter=name --registry=name",
-    moreValues: true,
-    subcommands: PACKAGE_VERBS,
+  npm: PACKAGE_MANAGER,
+  // These two run a package's program by its name alone.
+  pnpm: { ...PACKAGE_MANAGER, mayWrap: true },
+  yarn: {
+    ...PACKAGE_MANAGER,
+    mayWrap: true,
+    subcommands: { ...PACKAGE_VERBS, "run|run-script": { moreValues: true, mayRun: true } },
   },
-  "pip|pip3|apt|apt-get|brew|dnf|gem|aws|az|systemctl|openssl": { moreValues: true },
+  "pip|pip3|apt|apt-get|brew|dnf|gem|aws|systemctl|openssl": { moreValues: true },
   cargo: { moreValues: true, subcommands: { watch: { flags: "-s|--shell=script", moreValues: true } } },
-  gcloud: { flags: "--command=script", moreValues: true },
+  "gcloud|az": { flags: "--command=script --scripts=script", moreValues: true },
   "pytest|jest|vitest|mocha": {
     flags: "-k=mention -t|--testNamePattern=mention -g|--grep=mention",
     moreValues: true,

@@ -16,7 +16,7 @@ export const scriptRunner = (flags = "", after = 0, more: Program = {}): Program
 
 export const WRAPPERS: Programs = {
   "builtin|nohup|setsid|busybox|toybox|unbuffer|chronic|nocorrect|noglob|catchsegv|eatmydata": wrapper(),
-  "torsocks|proxychains|proxychains4|valgrind|winpty|cross-env": wrapper("-f="),
+  "torsocks|proxychains|proxychains4|valgrind|winpty|cross-env|linux32|linux64": wrapper("-f="),
   command: wrapper("", 0, { inertWith: ["-v", "-V"] }),
   exec: wrapper("-a=name"),
   time: wrapper("-f|--format=name -o|--output=write"),
@@ -43,7 +43,11 @@ export const WRAPPERS: Programs = {
   timeout: wrapper("-s|--signal=name -k|--kill-after=name", 1),
   nice: wrapper("-n|--adjustment=name"),
   ionice: wrapper("-c|--class=name -n|--classdata=name -p|--pid=name"),
-  "chrt|taskset|faketime|setarch": wrapper("", 1),
+  "taskset|faketime": wrapper("", 1),
+  chrt: wrapper("-T|--sched-runtime=name -P|--sched-period=name -D|--sched-deadline=name", 1, {
+    leadingOperand: /^\d+$/,
+  }),
+  setarch: wrapper("", 1, { leadingOperand: /^(?:linux\d|uname26|i\d86|x86|arm|aarch|ppc|s390|mips|riscv)/ }),
   stdbuf: wrapper("-i|--input=name -o|--output=name -e|--error=name"),
   caffeinate: wrapper("-t=name -w=name"),
   fakeroot: wrapper("-l|--lib= -i= -s=write", 0, { opensShell: true }),
@@ -60,7 +64,7 @@ export const WRAPPERS: Programs = {
      -P|--max-procs=name -s|--max-chars=name --process-slot-var=name -0|--null`,
   ),
   parallel: scriptRunner("-j|--jobs|-P=name -n|-N|--max-args=name -S|--sshlogin=name -a|--arg-file= -I=name"),
-  watch: scriptRunner("-n|--interval=name -q|--equexit=name"),
+  watch: scriptRunner("-n|--interval=name -q|--equexit=name -x|--exec"),
   "at|batch": { operands: ["name"], opensShell: true },
   eval: scriptRunner(),
   trap: { operands: ["script", "name"] },
