@@ -1,10 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { missingSecret, missingUserSecret, withheldSecret } from "@/lib/answers/secrets";
 import { Refusal } from "@/lib/base/errors";
 import { SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { App } from "@/lib/documents/kinds/app";
-import type { LiveState } from "@/lib/live/live";
+import { identityCache } from "@/lib/live/identity-cache";
 import { type Destination, destinationOf, serves } from "./destination";
 
 export const placeOfSecret = (name: string): string => `Secret/${name}`;
@@ -13,19 +12,10 @@ export const placeOfUserSecret = ({ user, app, name }: Record<"user" | "app" | "
   `UserSecret/${user}/${app}/${name}`;
 
 /** A secret changes with the identities, so each replica drops its copies within the lease. */
-const caches = new WeakMap<LiveState["identity"], LRUCache<string, Promise<string>>>();
+const remember = identityCache<string>(3_600_000);
 
 async function cached(core: Core, key: string, read: () => Promise<string>): Promise<string> {
-  const { identity } = await core.live.current();
-  const cache = caches.get(identity) ?? new LRUCache({ max: 10_000 });
-  caches.set(identity, cache);
-  let value = cache.get(key);
-  if (!value) {
-    value = read();
-    cache.set(key, value);
-    value.catch(() => cache.delete(key));
-  }
-  return value;
+  return remember(await core.live.current(), key, read);
 }
 
 /** A secret that was set before its document was published goes to the one it was set for, or the first to ask. */

@@ -81,7 +81,7 @@ export async function forward(
   if (!(await governed.record(outcome))) return passingRefusal(couldNotAudit());
   if (call.beforeSend) await call.beforeSend();
 
-  const ending = await send(parts, { ...call, params }, found, reached);
+  const ending = await send(parts, ticket ? { ...call, params } : call, found, reached);
   if (!outcome || ending.kind !== "answered" || !asksForInput(ending.answer)) return ending;
   return { ...ending, answer: await withTicket(parts.core, ending.answer, fingerprint(), outcome.ref) };
 }

@@ -126,7 +126,7 @@ export class Connection {
   }
 
   #send(text: string, id?: number, headers?: Record<string, string>): Promise<void> | undefined {
-    return this.#transport.send({ text, id, headers: { ...this.#versionHeader(), ...headers } });
+    return this.#transport.send({ text, id, headers: Object.assign(this.#versionHeader(), headers) });
   }
 
   #take(id: number): Pending | undefined {
