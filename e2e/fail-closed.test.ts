@@ -237,7 +237,8 @@ describe("with tokens that last", () => {
       await expect.poll(() => pending(machine.user)).toHaveLength(1);
       process.kill(pid, harness === "codex" ? "SIGSTOP" : "SIGKILL");
       if (harness === "codex") {
-        expect((await session.shell("rm -rf x")).reason).toContain("force-delete");
+        // Larger than the socket's buffer, so that sending it blocks too.
+        expect((await session.shell(`rm -rf x # ${"y".repeat(500_000)}`)).reason).toContain("force-delete");
         process.kill(pid, "SIGKILL");
       }
       await server.admin.approvals.decide({ ref: (await pending(machine.user))[0].ref, verdict: "approve" });

@@ -13,7 +13,7 @@ export function openVaultKey(sealed: string, masterKey: Buffer): string {
   } catch {
     throw new Refusal(
       "FORBIDDEN",
-      "This master key is not the one that the data was encrypted under. Give every replica the same one: set STRAZA_MASTER_KEY to the contents of the first server's master.key.",
+      "This master key is not the one that the data was encrypted under. Give every replica the same one: set STRAZA_MASTER_KEY to the contents of the first server's master.key. If a rotation was cut short, the key is in master.key.new.",
     );
   }
 }

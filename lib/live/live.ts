@@ -6,6 +6,14 @@ import type { Config } from "./config";
 /** A replica that has not seen the database for this long no longer trusts what it has cached. */
 const LEASE_MS = 5000;
 
+/** A database that has gone silent must not hold up the denial, or the next check. */
+function inTime<T>(query: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error("The database did not answer.")), LEASE_MS);
+    query.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 export interface LiveState {
   readonly config: Config;
   /** Replaced whenever a user, token, machine or session changes. Key caches of standing by it. */
@@ -55,13 +63,13 @@ export class Live {
 
   async #check(): Promise<LiveState> {
     const startedAt = Date.now();
-    const { epoch, configVersion, identityVersion } = await this.db.workspace.findFirstOrThrow();
-    const previous = this.#state;
-    const known = previous?.config.epoch === epoch ? previous : undefined;
+    const { epoch, configVersion, identityVersion } = await inTime(this.db.workspace.findFirstOrThrow());
+    const known = this.#state?.config.epoch === epoch ? this.#state : undefined;
     const state = {
       config: known?.config.version === configVersion ? known.config : await this.readConfig(),
       identity: known?.identity.version === identityVersion ? known.identity : { version: identityVersion },
     };
+    const previous = this.#state;
     this.#state = state;
     this.#checkedAt = startedAt;
     if (previous && (state.config !== previous.config || state.identity !== previous.identity)) {

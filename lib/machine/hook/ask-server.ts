@@ -12,6 +12,9 @@ import { listen, wasRefused } from "../server";
 import { liveSession, type Standing } from "../session/standing";
 import type { Attempt } from "./attempt";
 
+/** How long after the end of a wait its answer may take. */
+const ANSWER_MS = 10_000;
+
 /** Decides once more, noting what the disk said, since only this machine can follow its links and globs. */
 function diskAnswers({ policy, claims }: Standing, event: PolicyEvent): DiskAnswers {
   const answers: DiskAnswers = { realPaths: [], lists: [] };
@@ -72,15 +75,17 @@ export async function askServer(
   attempt: Attempt,
 ): Promise<Outcome> {
   const event = withRealPaths(seen);
-  const request = {
-    id: attempt.id,
-    event,
-    disk: diskAnswers(standing, seen),
-    maxWaitSeconds: attempt.maxWaitSeconds,
-  };
-  const signal = attempt.whenGone();
-  const send = async (renewNow: boolean): Promise<Outcome> =>
-    gate(standing, (renewNow ? await liveSession(standing, true) : standing).state.token, request, signal);
+  const disk = diskAnswers(standing, seen);
+  // Past its time the harness would run the tool, so neither a second try nor a slow server may add to it.
+  const deadline = Date.now() + attempt.maxWaitSeconds * 1000;
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), deadline + ANSWER_MS - Date.now());
+  const signal = AbortSignal.any([attempt.whenGone(), late.signal]);
+  async function send(renewNow: boolean): Promise<Outcome> {
+    const { token } = (renewNow ? await liveSession(standing, true) : standing).state;
+    const maxWaitSeconds = Math.max(0, deadline - Date.now()) / 1000;
+    return gate(standing, token, { id: attempt.id, event, disk, maxWaitSeconds }, signal);
+  }
   try {
     return await send(false).catch((error) => {
       // The same id gets the same answer, so one that was lost on the way is safe to ask for again.
@@ -95,5 +100,7 @@ export async function askServer(
       effect: "deny",
       reason: error.message.startsWith("Straza:") ? error.message : standingLost(error.message),
     };
+  } finally {
+    clearTimeout(timer);
   }
 }
