@@ -14,6 +14,7 @@ import { exportAudit } from "./export";
 import { verifyExport } from "./export-format";
 import { hashOf } from "./link";
 import { AuditLog } from "./log";
+import { readChain } from "./read";
 import { pruneAudit } from "./retention";
 import { verifyAudit } from "./verify";
 
@@ -169,6 +170,22 @@ describe.each(TEST_DIALECTS)("the audit on %s", (dialect) => {
     expect(
       [...(await exported()), ...files.map((file) => readFileSync(file, "latin1"))].join(),
     ).not.toContain("hunter2");
+  });
+
+  test("large records are read a few at a time, and none is skipped", async () => {
+    const details = { command: "x".repeat(300_000) };
+    await Promise.all(Array.from({ length: 5 }, () => core.audit.record({ kind: "decision", details })));
+    const pages = await Readable.from(readChain(core.db, first, 0, 10)).toArray();
+    expect(pages.map((page) => page.map(({ seq }) => seq))).toEqual([[1, 2, 3, 4, 5, 6, 7], [8, 9], [10]]);
+  });
+
+  test("retention cannot be made to prune a backdated chain, or details that were removed unrecorded", async () => {
+    await rewrite(first, 1, { at: new Date(0) });
+    await eraseDetails(core, SYSTEM, (await records(second))[0].id, "a password");
+    await core.db.auditRecord.update({ ...at(second, 3), data: { details: null } });
+    for (const _round of [1, 2]) await pruneAudit(core, new Date(Date.UTC(2026, 0, 9)));
+    expect([(await records(first)).length, (await records(second)).length]).toEqual([6, 3]);
+    expect(await breaks()).toMatch(/record 6 .* was edited.*\n.*no erasure was recorded\.$/);
   });
 
   test("retention prunes old records behind a checkpoint, but never a break", async () => {

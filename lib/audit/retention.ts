@@ -1,12 +1,20 @@
 import type { Core } from "@/lib/core/core";
 import type { Checkpoint, Position } from "./checkpoint";
 import { takeCheckpoint } from "./checkpoints";
+import { type AuditRecord, sealOf } from "./link";
 import { readChain } from "./read";
-import { faultOf } from "./verifier";
+import { ERASED, faultOf } from "./verifier";
 
 const DELETED_AT_ONCE = 2000;
 
-/** The last of a chain's leading records that are old and intact. A break is never pruned out of sight. */
+async function lostDetails({ db }: Core, { id, details }: AuditRecord): Promise<boolean> {
+  return details === null && !(await db.auditRecord.findFirst({ where: { kind: ERASED, target: id } }));
+}
+
+/**
+ * The last of a chain's leading records that are old and intact. A break is never pruned out of sight.
+ * Only a seal shows that, since the database's owner can backdate records and recompute their hashes.
+ */
 async function lastOld(
   core: Core,
   chain: string,
@@ -15,13 +23,15 @@ async function lastOld(
   before: Date,
 ): Promise<Position> {
   let reached = from;
+  let sealed = from;
   for await (const page of readChain(core.db, chain, from.seq, upTo)) {
     for (const record of page) {
-      if (record.at >= before || faultOf(record, reached)) return reached;
+      if (record.at >= before || faultOf(record, reached) || (await lostDetails(core, record))) return sealed;
       reached = { seq: record.seq, hash: record.hash };
+      if (record.seal && record.seal === sealOf(core.vault, record.hash)) sealed = reached;
     }
   }
-  return reached;
+  return sealed;
 }
 
 async function deleteUpTo({ db }: Core, chain: string, seq: number): Promise<void> {
