@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { messageOf, Refusal } from "@/lib/base/errors";
+import { linesOf } from "@/lib/base/lines";
 import type { TablePage } from "@/lib/store/transfer";
 
 /** These end up in SQL. */
@@ -31,7 +31,7 @@ export async function* readBackup(file: string): AsyncGenerator<string | TablePa
   const input = pipeline(createReadStream(file), createGunzip(), () => {});
   let first = true;
   try {
-    for await (const line of createInterface({ input })) {
+    for await (const line of linesOf(input)) {
       yield first ? header.parse(JSON.parse(line)).migration : page.parse(JSON.parse(line));
       first = false;
     }

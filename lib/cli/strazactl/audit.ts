@@ -5,6 +5,7 @@ import { type SignedCheckpoint, signedCheckpointSchema } from "@/lib/audit/check
 import { verifyExport } from "@/lib/audit/export-format";
 import type { Verdict } from "@/lib/audit/verifier";
 import { Refusal } from "@/lib/base/errors";
+import { linesOf } from "@/lib/base/lines";
 import { readInput } from "../input";
 import { escapeControls, type JsonOption, print, printJson } from "../output";
 import { addTailCommand } from "./audit-tail";
@@ -37,7 +38,7 @@ async function verdictFor({ file, key, ...options }: VerifyOptions, command: Com
         "Give --file with --key, and as the key the output of: strazactl keys show audit",
       );
     }
-    return verifyExport((await open(file)).readLines(), key, checkpoint);
+    return verifyExport(linesOf((await open(file)).createReadStream()), key, checkpoint);
   }
   for await (const step of await (await connect(command)).chain.verify({ checkpoint })) {
     if (typeof step === "object") return step;
