@@ -1,16 +1,16 @@
 import { rmSync, statSync } from "node:fs";
+import { Refusal } from "@/lib/base/errors";
 import { MiB } from "@/lib/base/limits";
 import type { Upload } from "@/lib/protocol/machine-api";
 import { listIfThere, readIfThere } from "../files";
 import type { Machine } from "../machine";
 import { ask, PATIENTLY } from "../server";
-import { fullMarker } from "./append";
+import { fullMarker, LONGEST_RECORD_BYTES } from "./append";
 import { prepareSpool, readCount, spoolPath } from "./counter";
 
 const BATCH_RECORDS = 500;
 /** With JSON's escapes and one more record on top, still below the limit on a message. */
-const BATCH_LENGTH = MiB;
-const LONGEST_RECORD = 4 * MiB;
+const BATCH_BYTES = MiB / 2;
 /** No hook takes this long to write a record, so its writer has died. */
 const ABANDONED_MS = 60_000;
 
@@ -28,7 +28,7 @@ export interface Flushed {
 export const countSpooled = (machine: Machine): number => listIfThere(spoolPath(machine, "ready")).length;
 
 /** What there is to send and, unless a record is just being written, the last number that must be among it. */
-function survey(machine: Machine, last: number): { waiting: Waiting[]; through?: number } {
+function survey(machine: Machine, last?: number): { waiting: Waiting[]; through?: number } {
   const drafts = listIfThere(spoolPath(machine, "writing")).map((name) =>
     spoolPath(machine, "writing", name),
   );
@@ -49,15 +49,17 @@ function survey(machine: Machine, last: number): { waiting: Waiting[]; through?:
 
 function takeBatch(waiting: Waiting[]): { files: string[]; records: Upload["records"] } {
   const batch: ReturnType<typeof takeBatch> = { files: [], records: [] };
-  for (let length = 0; length < BATCH_LENGTH && batch.files.length < BATCH_RECORDS; ) {
+  for (let length = 0; length < BATCH_BYTES && batch.files.length < BATCH_RECORDS; ) {
     const next = waiting.shift();
     if (!next) break;
     const text = readIfThere(next.file);
     // Another process has sent it.
     if (text === undefined) continue;
     batch.files.push(next.file);
-    batch.records.push({ seq: next.seq, text: text.length > LONGEST_RECORD ? "" : text });
-    length += text.length;
+    const bytes = Buffer.byteLength(text);
+    // No hook wrote a longer one. The server records that it existed.
+    batch.records.push({ seq: next.seq, text: bytes > LONGEST_RECORD_BYTES ? "" : text });
+    length += bytes;
   }
   return batch;
 }
@@ -67,12 +69,19 @@ export async function flush(machine: Machine, patience = PATIENTLY): Promise<Flu
   if (!readCount(machine) && countSpooled(machine) > 0) prepareSpool(machine);
   const count = readCount(machine);
   const flushed = { sent: 0, missing: 0 };
-  if (!count) return flushed;
-  const { waiting, through } = survey(machine, count.last);
-  while (waiting.length > 0) {
+  const { waiting, through } = survey(machine, count?.last);
+  if (waiting.length === 0) rmSync(fullMarker(machine), { force: true });
+  while (count && waiting.length > 0) {
     const { files, records } = takeBatch(waiting);
     const upload = { spool: count.spool, records, through: waiting.length === 0 ? through : undefined };
     flushed.missing = (await ask(machine, "upload", upload, patience)).missing;
+    // Something else on the server's port may answer 200 to anything.
+    if (typeof flushed.missing !== "number") {
+      throw new Refusal(
+        "SERVICE_UNAVAILABLE",
+        `What answers at ${machine.server} is not a Countersign server, so the records stay here. Check that address.`,
+      );
+    }
     flushed.sent += files.length;
     for (const file of [...files, fullMarker(machine)]) rmSync(file, { force: true });
   }
