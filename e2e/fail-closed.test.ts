@@ -121,6 +121,18 @@ describe("with tokens that last", () => {
     );
   });
 
+  test("a revocation arrives even if the renewal that it prompted was lost", async () => {
+    const machine = await machineOn(server, { daemon: true });
+    const session = await machine.started();
+    const [file] = readdirSync(join(machine.state, "sessions"));
+    const stored = () => JSON.parse(readFileSync(join(machine.state, "sessions", file), "utf8"));
+    machine.network.fault = (operation) => (operation === "renew" ? "drop" : undefined);
+    await server.admin.sessions.revoke({ id: stored().id, reason: "lost laptop" });
+    await expect.poll(stored).toHaveProperty("unreachableAt");
+    machine.goOnline();
+    await expect.poll(async () => (await session.shell("ls")).reason).toBe(revoked("lost laptop"));
+  });
+
   test("new policy reaches a live session, and one that cannot be fetched stops it", async () => {
     const machine = await machineOn(server, { daemon: true });
     const session = await machine.started();

@@ -90,7 +90,8 @@ export async function renew(core: Core, presence: Presence, host: Host, session:
   if (row.endedAt) throw new Refusal("FORBIDDEN", "The session has ended. Start a new one.");
   const agent = await readStanding(core.db, session);
   presence.saw({ machine: host.machine, session });
-  return grant(core, (await core.live.current()).config, agent);
+  // The daemon may have heard of a new policy or key from another replica, ahead of this one.
+  return grant(core, (await core.live.refresh()).config, agent);
 }
 
 export async function endSession(core: Core, { user, machine, token }: Host, session: string): Promise<void> {

@@ -37,7 +37,8 @@ function handlers(core: Core, approvals: Approvals): Handlers {
     end: async ({ session }, request) => endSession(core, await hostOf(request), session).then(() => ({})),
     async snapshot(_body, request) {
       await activeHost(core, credentialOf(request));
-      return signedSnapshot((await core.live.current()).config);
+      // The token that sent the machine here may be from a replica that is ahead of this one.
+      return signedSnapshot((await core.live.refresh()).config);
     },
     upload: async (body, request) => storeUpload(core, await hostOf(request), body),
     gate: (body, request) => gateForHook(core, approvals, request, body),

@@ -81,6 +81,6 @@ export async function runDaemon(): Promise<void> {
     if (!ownsSocket() || version() !== startedAs || enrolledMachine()?.credential !== credential)
       return stop();
     const idle = calls.open === 0 && Date.now() - calls.lastAt > IDLE_MS && keptRefs(machine()).length === 0;
-    return idle ? stop() : keeper.renewDue(machine());
+    return idle ? stop() : keeper.renewDue(machine(), watch.connected);
   });
 }

@@ -9,6 +9,7 @@ import {
   readSession,
   removeSession,
   type SessionPlace,
+  type SessionState,
   sessionFile,
 } from "../session/state";
 
@@ -16,6 +17,18 @@ import {
 export const IDLE_MS = 30 * 60_000;
 /** A harness that was killed never says that its session ended. */
 const FORGOTTEN_MS = 30 * 24 * 3600_000;
+
+/** A call waits for a renewal, so one that fails is not tried again at once. */
+const RETRY_MS = 3000;
+
+function isDue(machine: Machine, state: SessionState, connected: boolean): boolean {
+  const claims = claimsOf(machine, state);
+  if (!claims || state.revoked) return false;
+  if (!state.unreachableAt) return Date.now() > claims.expiresAt - (claims.expiresAt - claims.issuedAt) / 3;
+  // The renewal that failed may have been the one to bring a revocation. Offline, a hook decides within
+  // the grace, and should not be kept waiting by these attempts.
+  return connected && !state.refused && Date.now() - state.unreachableAt > RETRY_MS;
+}
 
 /** Keeps the machine's sessions current: renewed before they expire, and at once when the server says so. */
 export class Keeper {
@@ -37,17 +50,16 @@ export class Keeper {
     }
   }
 
-  renewDue(machine: Machine): void {
+  /** `connected` says that the daemon hears the server now. */
+  renewDue(machine: Machine, connected: boolean): void {
     for (const session of allSessions(machine)) {
       const { key, state } = session;
-      const claims = claimsOf(machine, state);
       const usedAt = this.#usedAt.get(key) ?? statSync(sessionFile(session)).mtimeMs;
       this.#usedAt.set(key, usedAt);
       const idleMs = Date.now() - usedAt;
       if (idleMs > FORGOTTEN_MS) removeSession(session);
-      const due = claims && Date.now() > claims.expiresAt - (claims.expiresAt - claims.issuedAt) / 3;
-      // Offline, a hook decides within the grace, and should not be kept waiting by these attempts.
-      if (due && idleMs < IDLE_MS && !state.unreachableAt && !this.#refreshing.has(key)) this.#queue(session);
+      if (idleMs < IDLE_MS && !this.#refreshing.has(key) && isDue(machine, state, connected))
+        this.#queue(session);
     }
   }
 
