@@ -147,6 +147,13 @@ describe.each(TEST_DIALECTS)("the audit on %s", (dialect) => {
     expect(await breaks(proof)).toContain("your checkpoint has it reach record 5");
   });
 
+  test("the server's copy still finds a cut after the key that signed last was removed too", async () => {
+    await rotateSigningKey(core, SYSTEM, "audit");
+    await core.db.signingKey.deleteMany({ where: { purpose: "audit", generation: 2 } });
+    await core.db.auditRecord.deleteMany({ where: { chain: first, seq: { gt: 3 } } });
+    expect(await breaks()).toContain("cut after record 3");
+  });
+
   test("an export verifies under the key from before a rotation, and under no other", async () => {
     const [old, { proof }] = [await publicKey(), await takeCheckpoint(core)];
     expect(await rotateSigningKey(core, SYSTEM, "audit")).not.toBe(old);

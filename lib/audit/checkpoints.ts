@@ -19,6 +19,18 @@ export interface TakenCheckpoint extends Checkpoint {
 /** The server's own copy, out of the reach of the database's owner. */
 export const heldCheckpointFile = (dataDir: string): string => join(dataDir, "audit-checkpoint");
 
+/** The copy is sealed, not signed: the database's owner could drop the key that a signature needs. */
+function heldText({ vault }: Core, chains: Chains): string {
+  const text = JSON.stringify(chains);
+  return `${vault.digest(`held checkpoint ${text}`)}\n${text}`;
+}
+
+/** Nothing, if the copy is damaged or is another database's. */
+function heldChains({ vault }: Core, held: string): Chains {
+  const [seal, text] = held.split("\n");
+  return text && seal === vault.digest(`held checkpoint ${text}`) ? JSON.parse(text) : {};
+}
+
 /** Steps through the index from one chain to the next, so the cost follows the chains, not the records. */
 export async function readHeads({ db }: Core): Promise<(Head & { seal: string | null })[]> {
   const rows = await db.$queryRaw<(Head & { seal: string | null })[]>`
@@ -51,7 +63,7 @@ export async function takeCheckpoint(core: Core, advance: Chains = {}): Promise<
   const stored = (await db.auditCheckpoint.findFirst())?.signed;
   const file = heldCheckpointFile(settings.dataDir);
   const held = existsSync(file) ? readFileSync(file, "utf8") : "";
-  const earlier = [stored ?? "", held].map((signed) => readCheckpoint(signed, key.publicKeys)?.chains ?? {});
+  const earlier = [readCheckpoint(stored ?? "", key.publicKeys)?.chains ?? {}, heldChains(core, held)];
 
   const heads = await readHeads(core);
   const forged = heads.filter((head) => head.seal !== sealOf(vault, head.hash));
@@ -71,6 +83,7 @@ export async function takeCheckpoint(core: Core, advance: Chains = {}): Promise<
     // Another replica was first, and may know something that this one does not.
     if (changed === 0) return takeCheckpoint(core, advance);
   }
-  if (signed !== held) await writeFileAtomic(file, signed, { mode: 0o600 });
+  const copy = heldText(core, chains);
+  if (copy !== held) await writeFileAtomic(file, copy, { mode: 0o600 });
   return { ...checkpoint, proof: { signed, endorsements: key.endorsements }, forged };
 }
