@@ -53,9 +53,18 @@ export function targetOf({ app, toolName, tool, kind }: PolicyEvent): string {
 function keptOf(event: PolicyEvent, privacy: ArgumentPrivacy): PolicyEvent {
   const { kind, tool, app, toolName, granted } = event;
   if (privacy === "onMachine") return { kind, tool, app, toolName, granted };
+  // Named one by one, since a spread that adds keys is slow enough to show at the gateway.
+  const { workspace, cwd, home, stateDirectory } = event;
   return {
-    ...event,
-    args: undefined,
+    kind,
+    tool,
+    app,
+    toolName,
+    granted,
+    workspace,
+    cwd,
+    home,
+    stateDirectory,
     command: event.command && maskSecrets(event.command),
     argv: event.argv?.map(maskSecrets),
     paths: event.paths?.map(maskSecrets),
