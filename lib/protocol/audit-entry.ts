@@ -1,3 +1,4 @@
+import { maskArgv } from "@/lib/masking/argv";
 import { maskSecrets } from "@/lib/masking/mask";
 import type { Decision, PolicyEvent, RuleRef, Subject } from "@/lib/policy/types";
 
@@ -66,7 +67,7 @@ function keptOf(event: PolicyEvent, privacy: ArgumentPrivacy): PolicyEvent {
     home,
     stateDirectory,
     command: event.command && maskSecrets(event.command),
-    argv: event.argv?.map(maskSecrets),
+    argv: event.argv && maskArgv(event.argv),
     paths: event.paths?.map(maskSecrets),
     realPaths: event.realPaths?.map(maskSecrets),
     url: event.url && maskSecrets(event.url),

@@ -1,6 +1,7 @@
 import { apiEndpoints } from "@/lib/api/endpoints";
 import type { Services } from "@/lib/api/operation";
 import { startApprovals } from "@/lib/approvals/service";
+import { takeCheckpoint } from "@/lib/audit/checkpoints";
 import type { Endpoint } from "@/lib/base/http";
 import { modelProxy } from "@/lib/budgets/proxy";
 import { openCore } from "@/lib/core/core";
@@ -57,6 +58,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
       core.jobs.beginStop();
       await flows.finish();
       await gateway.close();
+      await core.jobs.run("audit checkpoint", () => takeCheckpoint(core));
       await core.close();
       unlock?.();
     },

@@ -14,7 +14,8 @@ export interface Transfer {
   load(migration: string, pages: AsyncIterable<TablePage>, finalSql: string): Promise<void>;
 }
 
-export const ROWS_IN_A_PAGE = 500;
+/** A row may hold megabytes, and a page has to fit in one string. */
+export const ROWS_IN_A_PAGE = 20;
 
 export const notEmpty = (): Refusal =>
   new Refusal("CONFLICT", "A restore never overwrites data. Give it a new --data-dir, or an empty database.");
