@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -225,6 +225,7 @@ describe("with tokens that last", () => {
     const [first, second] = readdirSync(ready).sort();
     rmSync(join(ready, first));
     writeFileSync(join(ready, second), "\0 not a record");
+    mkdirSync(join(ready, "0_cannot-be-read"));
     writeFileSync(join(machine.state, "spool/full"), "");
     expect((await session.shell("ls")).reason).toMatch(
       /could not be written to the audit spool \(it holds its limit/,

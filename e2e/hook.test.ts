@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { succeed } from "./support/commands";
 import { document } from "./support/documents";
 import { enrolledMachine, type ScratchMachine, scratchMachine } from "./support/machine";
+import { countingApp } from "./support/mcp";
 import { type Server, startServer } from "./support/server";
 
 const FORCE_DELETE =
@@ -165,6 +167,28 @@ test("Codex and Gemini get their own formats, and a patch is judged by each of i
   expect(json.hookSpecificOutput.additionalContext).toBe(json.additionalContext);
   expect((await chat.shell("rm -rf x")).json).toEqual({ decision: "deny", reason: FORCE_DELETE });
   expect((await chat.shell("ls")).json).toEqual({});
+});
+
+test("a call through the installed gateway is left to it, unless no role reaches the tool or a project's server took its name", async () => {
+  await server.apply(
+    document("Role", "issues", { access: [{ app: "git-hub", tools: ["create.*"] }] }) +
+      document("App", "git-hub", countingApp(server.adminHome.home).spec) +
+      document("PolicySet", "issues", { rules: [{ id: "hold", apps: ["git-hub"], ...hold }] }),
+  );
+  await server.admin.users.create({ name: "lee", roles: ["issues"] });
+  const machine = await enrolledMachine(server, "lee");
+  onTestFinished(machine.remove);
+  await succeed(machine.straza(["install", "claude-code"]));
+  const session = await machine.started();
+  const call = async (name: string, source = "user") =>
+    (await session.tool(`mcp__straza__${name}`, {}, { mcp_server: { name: "straza", source } })).reason;
+
+  expect(await call("git-hub__create_issue")).toBeUndefined();
+  expect(await call("straza__approval_status")).toBeUndefined();
+  expect(await call("git_hub__delete_repo")).toContain(
+    "no role of yours has access to MCP tool git-hub/delete_repo.",
+  );
+  expect(await call("git-hub__create_issue", "project")).toContain("MCP tool straza/git-hub__create_issue.");
 });
 
 test("a recorded session says so, carries the packs that fit, and stores its turns masked", async () => {

@@ -1,8 +1,8 @@
-import { rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { Refusal } from "@/lib/base/errors";
 import { MiB } from "@/lib/base/limits";
 import type { Upload } from "@/lib/protocol/machine-api";
-import { listIfThere, readIfThere } from "../files";
+import { listIfThere } from "../files";
 import type { Machine } from "../machine";
 import { ask, PATIENTLY } from "../server";
 import { fullMarker, LONGEST_RECORD_BYTES } from "./append";
@@ -47,13 +47,21 @@ function survey(machine: Machine, last?: number): { waiting: Waiting[]; through?
   };
 }
 
+/** Undefined if another process has sent it. One that cannot be read stays, and holds up no other. */
+function readRecord(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
 function takeBatch(waiting: Waiting[]): { files: string[]; records: Upload["records"] } {
   const batch: ReturnType<typeof takeBatch> = { files: [], records: [] };
   for (let length = 0; length < BATCH_BYTES && batch.files.length < BATCH_RECORDS; ) {
     const next = waiting.shift();
     if (!next) break;
-    const text = readIfThere(next.file);
-    // Another process has sent it.
+    const text = readRecord(next.file);
     if (text === undefined) continue;
     batch.files.push(next.file);
     const bytes = Buffer.byteLength(text);
