@@ -8,7 +8,7 @@ type Measure = (contender: Contender) => Promise<number>;
 const LINE = "A line of a file that a tool has read, as long as lines usually are. ".slice(0, 64);
 
 const throughput: Measure = async ({ echo }) =>
-  (await load(4000, 32, (index) => echo(`call ${index}.`))).perSecond;
+  (await load(10_000, 32, (index) => echo(`call ${index}.`))).perSecond;
 const latency =
   (calls: number, call: (contender: Contender, index: number) => Promise<void>): Measure =>
   async (contender) =>
