@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 import { type SessionCookie, sessionCookie } from "./cookie";
-import { startLogin } from "./logins";
+import { type Proof, startLogin } from "./logins";
 import { type Admission, admitFromProvider } from "./provider";
 import { checkPassword } from "./sign-in";
 import type { MintedToken } from "./tokens";
@@ -11,22 +11,21 @@ import type { MintedToken } from "./tokens";
 export interface BrowserSignIn {
   publicUrl: string;
   cookie: SessionCookie;
-  /** Resolves to the user's name. */
-  checkPassword(name: string, password: string): Promise<string>;
+  checkPassword(name: string, password: string): Promise<Proof>;
   oidc: SignInSettings["oidc"];
   admit(claims: JsonObject): Promise<Admission>;
   logFailure(error: Error): void;
-  start(user: string, provedAt?: Date): Promise<MintedToken>;
+  start(proof: Proof): Promise<MintedToken>;
 }
 
 export function browserSignIn(core: Core): BrowserSignIn {
   return {
     publicUrl: core.settings.server.publicUrl,
     cookie: sessionCookie(core),
-    checkPassword: async (name, password) => (await checkPassword(core, name, password, "console")).name,
+    checkPassword: (name, password) => checkPassword(core, name, password, "console"),
     oidc: core.settings.signIn.oidc,
     admit: (claims) => admitFromProvider(core, claims),
     logFailure: (err) => core.log.error({ err }, "A sign-in failed"),
-    start: (user, createdAt) => startLogin(core, { kind: "browser", user, createdAt }),
+    start: (proof) => startLogin(core, { ...proof, kind: "browser" }),
   };
 }

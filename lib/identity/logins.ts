@@ -1,16 +1,27 @@
+import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import { type MintedToken, mintToken, type NewToken, SIGN_IN_KINDS } from "./tokens";
 
 const SWEEP_MS = 3_600_000;
 
-export type Login = NewToken & { kind: (typeof SIGN_IN_KINDS)[number] };
+/** That a person is who they say. */
+export interface Proof extends Pick<NewToken, "user" | "createdAt"> {
+  /** The hash that their password matched, if they gave one. */
+  passwordHash?: string;
+}
+
+export type Login = NewToken & Proof & { kind: (typeof SIGN_IN_KINDS)[number] };
 
 /** Gives a person who has just proved who they are the token that carries that proof. */
-export function startLogin(core: Core, login: Login): Promise<MintedToken> {
+export function startLogin(core: Core, { passwordHash, ...login }: Login): Promise<MintedToken> {
   const actor = { user: login.user, source: login.kind === "browser" ? "console" : "strazactl" };
   return core.audit.transaction(async (tx, note) => {
-    await tx.user.update({ where: { name: login.user }, data: { lastSignInAt: new Date() } });
+    // Checking a password is slow, and a change made meanwhile could not revoke a token that did not exist yet.
+    const where = { name: login.user, passwordHash };
+    const { count } = await tx.user.updateMany({ where, data: { lastSignInAt: new Date() } });
+    if (count === 0)
+      throw new Refusal("UNAUTHORIZED", "The password has just changed. Sign in with the new one.");
     const token = await mintToken(tx, actor, login);
     note({
       ...actor,

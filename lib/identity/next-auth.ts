@@ -6,6 +6,7 @@ import { isRefusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { BrowserSignIn } from "./browser-sign-in";
+import type { Proof } from "./logins";
 
 /** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
 class SignInRefused extends CredentialsSignin {
@@ -49,13 +50,16 @@ function provedAt({ oidc }: BrowserSignIn, idToken: string): Date {
   return oidc.requireAuthTime ? new Date(0) : new Date();
 }
 
+/** Serves one request. */
 function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void): NextAuthConfig {
   const { name, secure, secret } = signIn.cookie;
+  let byPassword: Proof | undefined;
   const password = Credentials({
     credentials: { name: {}, password: {} },
     async authorize(given) {
       try {
-        return { name: await signIn.checkPassword(String(given.name), String(given.password)) };
+        byPassword = await signIn.checkPassword(String(given.name), String(given.password));
+        return { name: byPassword.user };
       } catch (error) {
         throw isRefusal(error) ? new SignInRefused(error.message) : error;
       }
@@ -80,10 +84,8 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
       },
       async jwt({ token, user, account }) {
         if (!user?.name) return token;
-        const login = await signIn.start(
-          user.name,
-          account?.id_token ? provedAt(signIn, account.id_token) : undefined,
-        );
+        const createdAt = account?.id_token ? provedAt(signIn, account.id_token) : undefined;
+        const login = await signIn.start(byPassword ?? { user: user.name, createdAt });
         onSignedIn(login.secret);
         return { sub: login.id };
       },

@@ -41,7 +41,10 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
 
   test("the browser's cookie and its secret work only together", async () => {
     const { name, secret: key } = server.signIn.cookie;
-    const [mine, another] = [await server.signIn.start("admin"), await server.signIn.start("admin")];
+    const [mine, another] = [
+      await server.signIn.start({ user: "admin" }),
+      await server.signIn.start({ user: "admin" }),
+    ];
     const cookie = `${name}=${await encode({ token: { sub: mine.id }, secret: key, salt: name })}`;
     const status = async (headers) => (await fetch(`${server.url}/api/v1/me`, { headers })).status;
 
@@ -66,6 +69,16 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     await expect(elsewhere.auth.me()).rejects.toThrow("This sign-in has ended");
     expect((await here.auth.me()).name).toBe("changer");
     expect((await (await login("changer", "a new password")).auth.me()).name).toBe("changer");
+  });
+
+  test("no sign-in that was under way when the password changed outlives the change", async () => {
+    await server.addUser({ name: "robbed", password });
+    const proof = await server.signIn.checkPassword("robbed", password);
+    const logins = Array.from({ length: 4 }, () => login("robbed").catch(() => stranger));
+    await server.admin.users.change({ name: "robbed", password: "a new password" });
+
+    for (const thief of await Promise.all(logins)) await expect(thief.auth.me()).rejects.toThrow();
+    await expect(server.signIn.start(proof)).rejects.toThrow("The password has just changed");
   });
 
   test("a code is confirmed in a browser only, and yields its token once", async () => {

@@ -2,7 +2,8 @@ import { Mutex } from "async-mutex";
 import { LRUCache } from "lru-cache";
 import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
-import { type Account, activeAccount, userName } from "./accounts";
+import { activeAccount, userName } from "./accounts";
+import type { Proof } from "./logins";
 import { mayUsePassword, passwordMatches } from "./passwords";
 
 const FREE_ATTEMPTS = 5;
@@ -28,22 +29,23 @@ async function refuseWhilePaused(core: Core, name: string): Promise<void> {
   }
 }
 
-/** The person with this name and password. Wrong guesses slow further ones down, and are audited. */
+/** Refuses unless this is the password of a person who may act. Wrong guesses slow further ones down, and are audited. */
 export async function checkPassword(
   core: Core,
   given: string,
   password: string,
   source: string,
-): Promise<Account> {
+): Promise<Proof> {
   const name = userName.safeParse(given.trim()).data;
   if (!name) throw wrong();
   return turns.memo(name).runExclusive(async () => {
     await refuseWhilePaused(core, name);
     const user = await core.db.user.findUnique({ where: { name } });
     const hash = mayUsePassword(core.settings.signIn, name) ? user?.passwordHash : undefined;
-    if (await passwordMatches(password, hash)) {
+    if ((await passwordMatches(password, hash)) && hash) {
       await core.db.signInFailure.deleteMany({ where: { name } });
-      return activeAccount(core.db, name);
+      await activeAccount(core.db, name);
+      return { user: name, passwordHash: hash };
     }
     await core.audit.transaction(async (tx, note) => {
       const lastAt = new Date();

@@ -59,8 +59,8 @@ export const auth = {
     )
     .output(z.object({ token: z.string() }))
     .handler(async ({ context: { core }, input: { name, password, ...login } }) => {
-      const account = await checkPassword(core, name, password, "strazactl");
-      return { token: (await startLogin(core, { ...login, user: account.name })).secret };
+      const proof = await checkPassword(core, name, password, "strazactl");
+      return { token: (await startLogin(core, { ...login, ...proof })).secret };
     }),
 
   changePassword: acts("member")
