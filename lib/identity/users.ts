@@ -132,6 +132,8 @@ export async function updateUser(
     await tx.token.updateMany({ where: signIns, data: { revokedAt: new Date() } });
     await tx.pairing.deleteMany({ where: { OR: [{ user: name }, { confirmedBy: name }] } });
     await tx.signInFailure.deleteMany({ where: { name } });
+    // The person's own browsers subscribe again on their next page load.
+    await tx.pushSubscription.deleteMany({ where: { user: name } });
   }
   const account = await getAccount(tx, name);
   await refuseUnlessSound(tx, account);

@@ -175,6 +175,18 @@ describe.each(TEST_DIALECTS)("notifications on %s", (dialect) => {
     expect(await server.core.db.pushSubscription.count()).toBe(0);
   });
 
+  test.each([{ password: "a new password" }, { disabled: true }, { unlink: true }])(
+    "a change that ends a person's sign-ins ends their pushes too: %o",
+    async (change) => {
+      await subscribed("/push/1");
+      await subscribed("/push/2", "bob");
+      await server.admin.users.change({ name: "alice", ...change });
+      await server.admin.users.change({ name: "alice", disabled: false });
+      await deliver(["push"], { recipients: ["alice", "bob"] });
+      expect([receiver.to("/push/1").length, receiver.to("/push/2").length]).toEqual([0, 1]);
+    },
+  );
+
   test("a push goes to no unlisted server, by subscription or by redirect", async () => {
     const internal = await startReceiver();
     const { notifications } = await browserApi(server, "alice");
