@@ -4,6 +4,7 @@ import { announce } from "@/lib/approvals/opening";
 import { ask, consume, readRequest, type Standing } from "@/lib/approvals/requests";
 import type { Approvals } from "@/lib/approvals/service";
 import { Refusal } from "@/lib/base/errors";
+import { newId } from "@/lib/base/id";
 import type { Core } from "@/lib/core/core";
 import { approversSchema } from "@/lib/documents/kinds/approvers";
 import { waitSeconds } from "@/lib/documents/kinds/flow";
@@ -48,7 +49,10 @@ function stateOf(core: Core, { ref, stage, expiresAt, decidedBy, reason }: Stand
   return { ref, state, url, expiresAt, decidedBy, reason };
 }
 
-/** Opens the approval step of a pipeline that runs elsewhere. The same question in the same session joins it. */
+/**
+ * Opens the approval step of a pipeline that runs elsewhere. It never joins another: jobs that share a
+ * gateway token share a session, and would all go ahead on one approval.
+ */
 export async function askApproval(
   core: Core,
   { account, session }: Agent,
@@ -58,7 +62,7 @@ export async function askApproval(
     ask(core, tx, note, {
       ...question,
       kind: "flow_step",
-      key: JSON.stringify([session, question]),
+      key: newId(),
       user: account.name,
       session,
       source: SOURCE,

@@ -183,4 +183,13 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
       expect(await own.awaitAnswer({ ref })).toMatchObject({ state: "approved", decidedBy: "admin" });
     expect((await own.ask({ title: "Deploy?" })).state).toBe("pending");
   });
+
+  test("two jobs that ask the same with one token need an approval each", async () => {
+    const { secret } = await server.admin.tokens.create({ user: "alice", kind: "gateway" });
+    const { flows: job } = apiClient(server.url, secret);
+    const [first, second] = [await job.ask({ title: "Deploy?" }), await job.ask({ title: "Deploy?" })];
+    await server.admin.approvals.decide({ ref: first.ref, verdict: "approve" });
+    expect((await job.awaitAnswer(first)).state).toBe("approved");
+    expect((await server.admin.approvals.get(second)).stage).toBe("pending");
+  });
 });
