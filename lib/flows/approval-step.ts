@@ -22,6 +22,8 @@ export async function askToGoOn(
 ): Promise<void> {
   const { id, flow, user, position, stepCount } = execution;
   const values = valuesOf(core.vault, plan, execution);
+  // The title is stored readable, and the audit keeps it.
+  const title = titleOf(step, flow, core.settings.privacy.arguments === "masked" ? values : {});
   const calls = callsAfter(plan, position).map(
     ({ call }, offset) => `${call} (step ${position + offset + 2})`,
   );
@@ -35,7 +37,7 @@ export async function askToGoOn(
         source: "flow",
         target: flow,
         href: `/console/flows/${id}`,
-        title: titleOf(step, flow, values),
+        title,
         facts: [
           { label: "Flow", value: flow },
           { label: "Step", value: `${position + 1} of ${stepCount}` },

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { document } from "@/e2e/support/documents";
 import type { ApiClient } from "@/lib/api/router";
 import { apiClient } from "@/lib/cli/api-client";
@@ -192,4 +192,19 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect((await job.awaitAnswer(first)).state).toBe("approved");
     expect((await server.admin.approvals.get(second)).stage).toBe("pending");
   });
+});
+
+test("under onMachine a step's title keeps its references, and only the approver's view has the values", async () => {
+  const server = await startTestServer({ settings: { privacy: { arguments: "onMachine" } } });
+  onTestFinished(() => server.close());
+  const steps = [{ approval: { title: "Pay ${inputs.who}?" } }];
+  await server.admin.documents.apply({ text: document("Flow", "pay", { inputs: { who: {} }, steps }) });
+  const flow = await server.admin.flows.start({ name: "pay", inputs: { who: "confidential" } });
+  await expect.poll(async () => (await server.admin.flows.get(flow)).state).toBe("waiting");
+
+  const { db } = server.core;
+  const request = await db.approval.findFirstOrThrow();
+  const records = await db.auditRecord.findMany({ select: { details: true } });
+  expect(JSON.stringify([request, records])).not.toContain("confidential");
+  expect(JSON.stringify(await server.admin.approvals.call({ ref: request.id }))).toContain("confidential");
 });
