@@ -52,9 +52,15 @@ export async function turnOn(): Promise<void> {
   choose((await Notification.requestPermission()) === "granted" ? "on" : "off");
 }
 
-export async function turnOff(): Promise<void> {
+export function turnOff(): Promise<void> {
   choose("off");
-  const subscription = await (await serviceWorker()).pushManager?.getSubscription();
+  return stopPush();
+}
+
+/** Leaves the choice as it is, so that whoever signs in next is subscribed. */
+export async function stopPush(): Promise<void> {
+  const registration = await navigator.serviceWorker?.getRegistration();
+  const subscription = await registration?.pushManager?.getSubscription();
   if (!subscription) return;
   await subscription.unsubscribe();
   await client.notifications.unsubscribe({ endpoint: subscription.endpoint });

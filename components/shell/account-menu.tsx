@@ -16,6 +16,7 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useMe } from "@/components/api/me";
 import { signOut } from "@/components/api/sign-in";
+import { stopPush } from "@/components/notifications/browser";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { messageOf } from "@/lib/base/errors";
 
@@ -24,6 +25,13 @@ const THEMES = [
   { name: "dark", label: "Dark theme", icon: Moon },
   { name: "system", label: "System theme", icon: Monitor },
 ];
+
+/** A browser that was signed out of must not go on showing its person's requests. */
+function leave(): void {
+  stopPush()
+    .finally(signOut)
+    .catch((error) => toast.error(messageOf(error)));
+}
 
 export function AccountMenu({ place }: { place: "console" | "self-service" }): ReactNode {
   const { name, consoleRole } = useMe();
@@ -67,7 +75,7 @@ export function AccountMenu({ place }: { place: "console" | "self-service" }): R
         </MenuItem>
       ))}
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={() => signOut().catch((error) => toast.error(messageOf(error)))}>
+      <MenuItem icon={LogOut} onSelect={leave}>
         Sign out
       </MenuItem>
     </Menu>
