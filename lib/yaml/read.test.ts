@@ -46,6 +46,8 @@ test.each([
   ["name: a\nnotes: { __proto__: 1 }", "cannot be a key"],
   [Buffer.from(CLEAN, "utf16le").toString(), "save it as UTF-8"],
   [`name: ${"a".repeat(MiB)}`, "limit of 1 MiB"],
+  [`notes: [${"a,".repeat(500_000)}`, "longer than the limit of 100,000 entries"],
+  ["]".repeat(MiB), "Unexpected flow-seq-end"],
   [`notes: ${"[".repeat(500_000)}`, "nests deeper than the limit of 100"],
   [
     `notes: [&a0 x, ${Array.from({ length: 50 }, (_, n) => `&a${n + 1} [*a${n}, *a${n}]`)}]`,

@@ -1,5 +1,7 @@
 import {
   Composer,
+  type CST,
+  type Document,
   isAlias,
   isMap,
   isNode,
@@ -26,6 +28,9 @@ export class SyntaxFault extends Error {
 }
 
 const TOO_DEEP = `the document nests deeper than the limit of ${LIMITS.nestingDepth}`;
+/** Only a list of next to nothing fits more into a document, and parsing that takes seconds. */
+const MOST_ENTRIES = 100_000;
+const TOO_LONG = "a list or mapping is longer than the limit of 100,000 entries; split it into several";
 const HINTS: Record<string, string> = {
   BAD_ALIAS: "; quote a value that starts with *",
   BLOCK_AS_IMPLICIT_KEY: '; quote a value that holds ": ", and check the indentation',
@@ -38,7 +43,20 @@ function hintFor(code: string, text: string): string {
   return HINTS[code] ?? "";
 }
 
-/** Parses one document, giving up as soon as it nests too deeply. */
+function compose(tokens: CST.Token[]): Document.Parsed | undefined {
+  // The library makes an Error for each fault, and their stack traces take seconds in a file that is all faults.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    // Its own check of keys takes quadratic time, so `toValue` makes it.
+    const [document] = new Composer({ uniqueKeys: false }).compose(tokens, true);
+    return document;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** Parses one document, giving up as soon as it is past a limit or beyond repair. */
 export function parseTree(text: string): ParsedNode | null {
   const parser = new Parser();
   const tokens = [];
@@ -46,9 +64,12 @@ export function parseTree(text: string): ParsedNode | null {
     for (const token of parser.next(lexeme)) tokens.push(token);
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > LIMITS.nestingDepth + 2) throw new SyntaxFault(TOO_DEEP, parser.offset);
+    const open = parser.stack.at(-1);
+    if (open && "items" in open && open.items.length > MOST_ENTRIES)
+      throw new SyntaxFault(TOO_LONG, open.offset);
+    if (tokens.at(-1)?.type === "error") break;
   }
-  // The library's own check of keys takes quadratic time, so `toValue` makes it.
-  const [document] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true);
+  const document = compose([...tokens, ...parser.end()]);
   const fault = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (fault) throw new SyntaxFault(fault.message + hintFor(fault.code, text), fault.pos[0]);
   return document?.contents ?? null;
