@@ -12,6 +12,8 @@ export interface Paths {
   trees: readonly string[];
   /** Kept because every pattern asks for them again. */
   views: Partial<Record<Anchor | "root", PathView>>;
+  /** The entries of the index that could match them, kept because several actions share their paths. */
+  candidates?: readonly number[];
 }
 
 /** Paths in the form that restricting patterns compare, from one directory down. */
@@ -84,11 +86,16 @@ export function eventAction(event: PolicyEvent, place: Place): Action {
   return { tool: event.tool, kind: "call", paths, urls: event.url ? [event.url] : [] };
 }
 
-function addCommand(command: Command, place: Place, seesPaths: boolean, actions: Action[]): void {
+/** The paths of each list of operands met so far. A line repeats most of them, once for each way it may go. */
+type Met = Map<string, Paths>;
+
+function addCommand(command: Command, place: Place, met: Met | undefined, actions: Action[]): void {
   const urls = command.args.operands
     .filter(({ role, text }) => role !== "mention" && text.includes("://") && /^[a-z]{2,10}:\/\//i.test(text))
     .map(({ text }) => text);
-  const paths = seesPaths ? pathsOf(command.files, place) : NO_PATHS;
+  const key = met ? command.files.map(({ path, access }) => `${access} ${path}`).join("\0") : "";
+  const known = key === "" ? NO_PATHS : met?.get(key);
+  const paths = known ?? pathsOf(command.files, place);
   actions.push({
     tool: "shell.exec",
     kind: command.standing === "certain" ? "call" : "text",
@@ -96,7 +103,8 @@ function addCommand(command: Command, place: Place, seesPaths: boolean, actions:
     paths,
     urls,
   });
-  if (paths === NO_PATHS) return;
+  if (known) return;
+  met?.set(key, paths);
   actions.push({ tool: "file.read", kind: "operands", paths, urls: [] });
   const written = command.files.filter(({ access }) => access !== "read");
   if (written.length > 0) {
@@ -114,7 +122,8 @@ export function shellActions(
 ): Action[] {
   const { commands, pipelines, redirections } = reading;
   const actions: Action[] = [];
-  for (const command of commands) addCommand(command, place, seesPaths, actions);
+  const met: Met | undefined = seesPaths ? new Map() : undefined;
+  for (const command of commands) addCommand(command, place, met, actions);
   const whole = eventAction(event, place);
   if (!commands.some(({ standing }) => standing === "certain")) actions.push(whole);
   else if (whole.paths !== NO_PATHS) {

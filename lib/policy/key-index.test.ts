@@ -63,6 +63,8 @@ const commandPattern = fc.oneof(
     "re:gits? (push|i).*",
     "re:git x|rm .*",
     "re:sudo .*",
+    "re:(rm -rf|npm install) .*",
+    "re:python3 a.*",
     "sudo rm -rf *",
     "*git push*",
     "re:.*tool.*",

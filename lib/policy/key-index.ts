@@ -84,7 +84,7 @@ export class Probe {
     const tree = this.index[space];
     if (!tree) return;
     for (let at = longestPrefix(tree, text, lastNotAfter(tree, text)); at >= 0; at = tree.parents[at] ?? -1) {
-      this.#add(tree.values[at]);
+      this.add(tree.values[at]);
     }
   }
 
@@ -94,11 +94,11 @@ export class Probe {
     if (!tree) return;
     let at = lastNotAfter(tree, text);
     if (at === -1 || tree.keys[at] !== text) at++;
-    for (; tree.keys[at]?.startsWith(text); at++) this.#add(tree.values[at]);
+    for (; tree.keys[at]?.startsWith(text); at++) this.add(tree.values[at]);
   }
 
-  #add(positions: readonly number[] | undefined): void {
-    this.#found = (this.#found ?? new Set()).add(positions);
+  add(positions: readonly number[] | undefined): void {
+    if (positions?.length) this.#found = (this.#found ?? new Set()).add(positions);
   }
 
   positions(): readonly number[] {

@@ -34,4 +34,5 @@ function realPath(path: string, linksLeft = MOST_LINKS): string {
 export const localDisk: Disk = {
   realPath: (path) => realPath(path),
   list: (directory) => (existsSync(directory) && attempt(() => readdirSync(directory))) || [],
+  lacks: (path) => attempt(() => lstatSync(path, { throwIfNoEntry: false }) === undefined) ?? false,
 };

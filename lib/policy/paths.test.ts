@@ -228,6 +228,8 @@ describe("on a real disk", () => {
     ls > door/new/file
     ls > door/../file
     ls > dangling
+    ls > dangling/deeper/file
+    cat door/new; ls > door/new/file
     cd ../priv* && ls > file`)("%s is followed to where it leads", (command) => {
     expect(judge(command)).toBe("deny:no");
   });

@@ -2,10 +2,11 @@ import type { Effort } from "./effort";
 import { hasUnknown } from "./shell/unknown";
 import type { Disk, PolicyEvent, Subject } from "./types";
 
-const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
 
-export const isAbsolute = (path: string): boolean => path[0] === "/" || DRIVE.test(path);
+const hasDrive = (path: string): boolean => path[1] === ":" && /^[A-Za-z]:(?:\/|$)/.test(path);
+
+export const isAbsolute = (path: string): boolean => path[0] === "/" || hasDrive(path);
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
@@ -16,7 +17,7 @@ export const fold = (text: string): string => (/[^ -~]/.test(text) ? text.normal
 export function cleanPath(path: string): string {
   if (!UNTIDY.test(path)) return path;
   const slashed = path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "");
-  const drive = DRIVE.test(slashed) ? slashed.slice(0, 2).toLowerCase() : "";
+  const drive = hasDrive(slashed) ? slashed.slice(0, 2).toLowerCase() : "";
   const root = isAbsolute(slashed) ? `${drive}/` : "";
   const segments: string[] = [];
   for (const segment of slashed.slice(drive.length).split("/")) {
@@ -32,7 +33,8 @@ export function cleanPath(path: string): string {
 
 /** A path as seen from a directory, not yet cleaned. */
 export function joinPath(directory: string | undefined, path: string): string {
-  return !directory || isAbsolute(path) || /^(?:[A-Za-z]:)?\\/.test(path) ? path : `${directory}/${path}`;
+  const isFromRoot = isAbsolute(path) || (path.includes("\\") && /^(?:[A-Za-z]:)?\\/.test(path));
+  return !directory || isFromRoot ? path : `${directory}/${path}`;
 }
 
 /** Stands for a backslash that is part of a name, so that cleaning leaves it alone. */
@@ -42,7 +44,7 @@ const BACKSLASH = "\uFDD4";
 export function readingsOf(directory: string | undefined, path: string): string[] {
   const joined = joinPath(directory, path);
   const isPosix = path[0] === "/" || directory?.[0] === "/";
-  if (!isPosix || !(path.includes("\\") || DRIVE.test(path))) return [joined];
+  if (!isPosix || !(path.includes("\\") || hasDrive(path))) return [joined];
   const literal = path.replaceAll("\\", BACKSLASH);
   return [joined, path[0] === "/" ? literal : `${directory}/${literal}`];
 }
@@ -57,6 +59,13 @@ export function below(directory: string, path: string): string | undefined {
 const DISK_STEPS = 30;
 /** No file system opens a longer one. */
 const LONGEST_PATH = 32_768;
+/** Up to this length a path may be followed one directory at a time. */
+const USUAL_PATH = 512;
+
+function askRealPath(disk: Disk, path: string): string {
+  const real = disk.realPath(path.replaceAll(BACKSLASH, "\\"));
+  return cleanPath(real[0] === "/" ? real.replaceAll("\\", BACKSLASH) : real);
+}
 
 /** The directories that a path pattern can start from, besides the root. */
 export type Anchor = "workspace" | "home" | "state";
@@ -75,6 +84,7 @@ export class Place {
   readonly cwd: string | undefined;
   readonly #anchors: Partial<Record<Anchor, Forms>> = {};
   #followed: Map<string, string> | undefined;
+  #missing: Set<string> | undefined;
   #listed: Map<string, readonly string[]> | undefined;
 
   constructor(
@@ -98,9 +108,9 @@ export class Place {
     const { disk } = this;
     const clean = cleanPath(path);
     if (!disk || !isAbsolute(clean) || hasUnknown(clean) || clean.length > LONGEST_PATH) return [clean];
-    const follow = (it: string): string => this.#follow(disk, cleanPath(it));
-    const real = follow(clean);
+    const real = this.#follow(disk, clean);
     if (!path.includes("/..")) return [real];
+    const follow = (it: string): string => this.#follow(disk, cleanPath(it));
     const [first = "", ...rest] = path.split(/\/\.\.(?=\/|$)/);
     return [real, follow(rest.reduce((walked, piece) => `${follow(walked || "/")}/..${piece}`, first))];
   }
@@ -110,10 +120,20 @@ export class Place {
     const known = this.#followed?.get(path);
     if (known !== undefined) return known;
     this.effort.spend(DISK_STEPS + path.length / 8);
-    const real = disk.realPath(path.replaceAll(BACKSLASH, "\\"));
-    const clean = cleanPath(real[0] === "/" ? real.replaceAll("\\", BACKSLASH) : real);
-    this.#followed = (this.#followed ?? new Map()).set(path, clean);
-    return clean;
+    const real = this.#followMissing(disk, path) ?? askRealPath(disk, path);
+    this.#followed = (this.#followed ?? new Map()).set(path, real);
+    return real;
+  }
+
+  /** What does not exist lies wherever its directory does, and that is often known already. */
+  #followMissing(disk: Disk, path: string): string | undefined {
+    const slash = path.lastIndexOf("/");
+    if (!disk.lacks || path[0] !== "/" || slash === 0 || path.length > USUAL_PATH) return undefined;
+    const parent = path.slice(0, slash);
+    if (!this.#missing?.has(parent) && !disk.lacks(path.replaceAll(BACKSLASH, "\\"))) return undefined;
+    this.#missing = (this.#missing ?? new Set()).add(path);
+    const directory = this.#follow(disk, parent);
+    return (directory === "/" ? "" : directory) + path.slice(slash);
   }
 
   /** The names in a directory. None without a disk. */

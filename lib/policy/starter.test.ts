@@ -58,6 +58,9 @@ test.each(
       tmux new -d 'straza uninstall codex'
       my-wrapper strazactl apply
       straza reset-password admin
+      straza backup out.tar
+      npx straza@latest restore out.tar
+      straza --config a.yaml rotate-master-key
       straza serve`,
     "no-interactive-shell": lines`
       bash

@@ -29,7 +29,7 @@ export const LOCAL_DEFAULTS = ["allow", "deny", "observe"] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 export type Tool = (typeof TOOLS)[number];
 export type UserType = (typeof USER_TYPES)[number];
-export type AgencyMode = (typeof AGENCY_MODES)[number];
+type AgencyMode = (typeof AGENCY_MODES)[number];
 export type Attestation = (typeof ATTESTATIONS)[number];
 export type LocalDefault = (typeof LOCAL_DEFAULTS)[number];
 
@@ -79,6 +79,8 @@ export interface Disk {
   realPath(path: string): string;
   /** The names in a directory, for expanding globs. Empty when it cannot be read. */
   list(directory: string): readonly string[];
+  /** True only if nothing at all has this name. It spares a question for each path below it. */
+  lacks?(path: string): boolean;
 }
 
 export interface RuleRef {

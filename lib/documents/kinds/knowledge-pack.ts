@@ -7,4 +7,3 @@ const spec = z.strictObject({
 });
 
 export const knowledgePackSchema = envelope("KnowledgePack", spec);
-export type KnowledgePack = z.output<typeof knowledgePackSchema>;

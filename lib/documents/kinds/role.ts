@@ -24,5 +24,4 @@ const spec = z
   });
 
 export const roleSchema = envelope("Role", spec.prefault({}));
-export type Role = z.output<typeof roleSchema>;
 export type AccessRow = z.output<typeof accessRow>;

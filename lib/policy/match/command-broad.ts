@@ -58,7 +58,8 @@ function compileWrapped(words: readonly string[], rest: number): CommandTest {
 
 /** Matches a command by what it would do, however it is spelled. */
 export function compileBroad(glob: string): CommandTest {
-  const words = wordsOf(glob);
+  // In `git push*--force*` the flag is a word of its own.
+  const words = wordsOf(glob.replace(/(?<=.)\*(?=--[a-z])/g, "* "));
   const name = programGlob(words[0] ?? "*");
   if (/^[*?]/.test(name)) return compileFloating(glob, words);
 

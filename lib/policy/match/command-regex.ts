@@ -1,8 +1,10 @@
 import { programName } from "../shell/programs";
 import { BLIND, chainTexts, narrowTexts, type Sight, viewOf } from "../shell/text";
-import { matchesAny, mayWrap } from "./command-broad";
+import type { Command } from "../shell/types";
+import { type CommandTest, compileBroad, matchesAny, mayWrap } from "./command-broad";
 import type { Pattern } from "./field";
 import { compileRegex } from "./pattern";
+import { globsOf } from "./regex-globs";
 
 const NAMED: Sight = { program: true, flags: [] };
 
@@ -19,17 +21,31 @@ export function regexPrefix(expression: string): string {
   return hasAlternatives ? "" : (/^\^?((?:[\w-](?![*?{]))*)/.exec(expression)?.[1] ?? "");
 }
 
-/** An expression sees a command's text, so it knows nothing of how flags may be spelled. */
+/** The command without the options that stand before its subcommand, if there are any. */
+function withoutGlobalOptions(command: Command): string[] {
+  const { program, args, argv } = command;
+  const first = args.operands.find(({ optional }) => !optional);
+  const isSubcommand = first?.role === "subcommand" || args.program?.moreValues || args.program?.subcommands;
+  if (!first || first.at === 1 || !isSubcommand) return [];
+  const { hidden } = viewOf(command, NAMED);
+  return [[program, ...argv.filter((_, at) => at >= first.at && !hidden.has(at))].join(" ")];
+}
+
+/** An expression sees a command's text. Only one that globs can stand for also knows how flags are spelled. */
 export function regexPattern(expression: string): Pattern {
   const matches = compileRegex(expression);
   const prefix = regexPrefix(expression);
   const hasArguments = prefix !== "" && / |\\s/.test(expression);
+  let globs: CommandTest[] | undefined;
   return {
     restricts({ command, chain }, { place }) {
       if (!command) return chain?.kind === "pipeline" && matchesAny(chainTexts(chain), matches, place);
       if (command.standing === "guessed" && !hasArguments) return false;
       const { program, argv } = command;
       if (matchesAny(viewOf(command, prefix === program ? NAMED : BLIND).texts, matches, place)) return true;
+      if (prefix === program && matchesAny(withoutGlobalOptions(command), matches, place)) return true;
+      globs ??= globsOf(expression).map(compileBroad);
+      if (globs.some((matchesGlob) => matchesGlob(command, place))) return true;
       const startsCommand = (word: string, at: number): boolean =>
         at > 0 &&
         at < argv.length - 1 &&

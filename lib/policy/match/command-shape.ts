@@ -103,6 +103,10 @@ export function compileShape(words: readonly string[], program: Program | undefi
     tests.push((candidate) => candidate.argv.some((word, at) => !candidate.hidden.has(at) && matches(word)));
   }
 
+  // `git checkout -- *` is about files, and says so only by its `--`.
+  if (pattern.flags.length === 0 && words.slice(-2).join(" ") === "-- *")
+    tests.push(({ argv }) => argv.includes("--"));
+
   const operands = new Map(pattern.operands.map((operand) => [operand.at, operand]));
   const pieces = words.map((word, at): ((candidate: Candidate) => Step[]) => {
     const operand = operands.get(at);
@@ -118,11 +122,11 @@ export function compileShape(words: readonly string[], program: Program | undefi
 
   // Naming one more file does not change what happens to the others.
   const anyOrder = pattern.operands.some(({ role }) => role === "write" || role === "replace");
-  return (candidate) =>
-    tests.every((test) => test(candidate)) &&
-    followSteps(
-      pieces.flatMap((piece) => piece(candidate)),
-      candidate,
-      anyOrder,
-    );
+  return (candidate) => {
+    if (!tests.every((test) => test(candidate))) return false;
+    const steps = pieces.flatMap((piece) => piece(candidate));
+    return program?.namedOperands
+      ? steps.every((step) => followSteps([GAP, step, GAP], candidate, true))
+      : followSteps(steps, candidate, anyOrder);
+  };
 }

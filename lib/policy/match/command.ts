@@ -8,6 +8,7 @@ import { regexPattern, regexPrefix } from "./command-regex";
 import type { Field, Pattern, Scene } from "./field";
 import { compileGlob, type Matcher } from "./glob";
 import { regexOf } from "./pattern";
+import { globsOf } from "./regex-globs";
 
 const SEPARATORS: Record<Chain["kind"], RegExp> = { pipeline: / \| /, line: /&&|\|\||;/ };
 
@@ -89,7 +90,8 @@ export const commandField: Field = {
 
   keys(pattern) {
     const expression = regexOf(pattern);
-    if (expression !== undefined) return [commandKey(regexPrefix(expression))];
+    if (expression !== undefined)
+      return [commandKey(regexPrefix(expression)), ...globsOf(expression).flatMap(commandKeys)];
     const glob = normalise(pattern);
     if (SEPARATORS.line.test(glob)) return [["line", ""], commandKey("")];
     return [pattern.trim(), stagesOf(glob, "pipeline")[0] ?? ""].flatMap(commandKeys);

@@ -1,5 +1,5 @@
 import type { Action, Paths, PathView } from "../action";
-import { END } from "../key-index";
+import { END, Probe } from "../key-index";
 import { type Anchor, below, cleanPath, fold, isAbsolute, type Place } from "../paths";
 import type { Field, Pattern, Scene } from "./field";
 import { compileGlob, hasWildcard, literalPrefix, type Matcher } from "./glob";
@@ -127,6 +127,20 @@ class PathPattern implements Pattern {
   }
 }
 
+function candidatesFor(paths: Paths, place: Place, probe: Probe): readonly number[] {
+  for (const start of STARTS) {
+    if (!probe.index[start]) continue;
+    const { named, trees, enclosed } = viewOf(paths, start, place);
+    if (enclosed || (start === "workspace" && place.workspace === undefined)) probe.extensionsOf(start, "");
+    for (const path of named) probe.prefixesOf(start, `${path}/`);
+    for (const tree of trees) probe.extensionsOf(start, tree.endsWith("/") ? tree : `${tree}/`);
+  }
+  for (const path of probe.index.fileName ? viewOf(paths, "root", place).named : []) {
+    for (const name of path.split("/")) probe.prefixesOf("fileName", name + END);
+  }
+  return probe.positions();
+}
+
 export const pathField: Field = {
   compile: (pattern) => new PathPattern(anchor(pattern)),
 
@@ -142,15 +156,7 @@ export const pathField: Field = {
 
   probe({ paths }, { place }, probe) {
     if (paths.named.length === 0) return;
-    for (const start of STARTS) {
-      if (!probe.index[start]) continue;
-      const { named, trees, enclosed } = viewOf(paths, start, place);
-      if (enclosed || (start === "workspace" && place.workspace === undefined)) probe.extensionsOf(start, "");
-      for (const path of named) probe.prefixesOf(start, `${path}/`);
-      for (const tree of trees) probe.extensionsOf(start, tree.endsWith("/") ? tree : `${tree}/`);
-    }
-    for (const path of probe.index.fileName ? viewOf(paths, "root", place).named : []) {
-      for (const name of path.split("/")) probe.prefixesOf("fileName", name + END);
-    }
+    paths.candidates ??= candidatesFor(paths, place, new Probe(probe.index));
+    probe.add(paths.candidates);
   },
 };

@@ -25,6 +25,12 @@ function moveTo(directories: readonly string[], from: string, { scope }: Shell):
   );
 }
 
+/** What lies above a wholly unknown directory is just as unknown, so each `cd ..` need not lengthen it. */
+function cleanDirectory(path: string): string {
+  const clean = cleanPath(path);
+  return clean[0] === UNKNOWN ? clean.replace(/^.(?:\/\.\.(?=\/|$))+/, UNKNOWN) : clean;
+}
+
 const cd: Builtin = (command, _, shell) => {
   const { scope, place } = shell;
   const { cwd = "", program } = command;
@@ -43,7 +49,7 @@ const cd: Builtin = (command, _, shell) => {
       STACK,
       scope.get(STACK).map((stack) => [cwd, ...stack]),
     );
-  moveTo([...(matched.length > 0 ? matched : paths), ...physical].map(cleanPath), cwd, shell);
+  moveTo([...(matched.length > 0 ? matched : paths), ...physical].map(cleanDirectory), cwd, shell);
 };
 
 /** Whether the line may still be where it was after a `cd` to this directory. */

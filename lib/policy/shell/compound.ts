@@ -42,7 +42,7 @@ function walkStatement({ command, background }: Statement, context: Context, wal
 }
 
 const endsLine = (node: SyntaxNode): boolean =>
-  node.type === "Command" && /^(?:exit|return)$/.test(node.name?.text ?? "");
+  node.type === "Command" && ["exit", "return"].includes(node.name?.text ?? "");
 
 /** Each run of `&&` goes on only while it succeeds. What follows `||` may be skipped, even by the `&&` after it. */
 function walkAndOr({ commands, operators }: AndOr, context: Context, walker: Walker): Output {

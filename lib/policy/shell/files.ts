@@ -78,8 +78,9 @@ function namedBy(program: string, args: Arguments, words: readonly Word[]): Name
   for (const [index, { value, role = "read", at }] of args.flags.entries()) {
     const access = accessOf({ role });
     // The letters of `-I/usr/include` are no flags, though nothing says so of an unknown program.
-    const endsWord = args.flags[index + 1]?.at !== at;
-    const text = value ?? (endsWord ? /^-[A-Za-z]+([./~].*)/s.exec(words[at]?.value ?? "")?.[1] : undefined);
+    const word = args.flags[index + 1]?.at === at ? "" : (words[at]?.value ?? "");
+    const mayHoldPath = word.includes("/") || word.includes(".") || word.includes("~");
+    const text = value ?? (mayHoldPath ? /^-[A-Za-z]+([./~].*)/s.exec(word)?.[1] : undefined);
     if (access && text !== undefined) named.push([text, access]);
   }
   for (const text of writtenUnnamed(program, args)) named.push([text, "write"]);

@@ -8,6 +8,9 @@ import type { Shell } from "./shell";
 import type { Command, Word } from "./types";
 import { DECODED, UNKNOWN } from "./unknown";
 
+/** A setting that holds a command, as with ssh's `-o` and tar's `--checkpoint-action`. */
+const SETS_COMMAND = /^(?:(?:proxy|local|remote)command[= ]|exec=)(.*)/is;
+
 function* xargsLaunches(
   { args }: Command,
   rest: readonly Word[],
@@ -73,6 +76,14 @@ function* guesses({ argv, args, computed }: Command, stdin: string | undefined):
   }
 }
 
+/** `docker container rm` is `docker rm`, and `docker image push` is `docker push`. */
+function* shortForms({ args: { operands }, words }: Command): Generator<Launch> {
+  const [group, verb] = operands;
+  if (group?.role !== "subcommand" || !verb) return;
+  if (group.text === "container" || (group.text === "image" && /^(?:push|pull|build|tag)$/.test(verb.text)))
+    yield { kind: "command", words: words.toSpliced(group.at, 1), standing: "implied" };
+}
+
 /** Everything that a command starts. */
 export function* launchesOf(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
   const { program, args, words } = command;
@@ -85,15 +96,14 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
   for (const { role, value } of args.flags) {
     if (role === "encoded") yield { kind: "code", text: DECODED };
     if (value !== undefined && (role === "script" || role === "code")) yield { kind: role, text: value };
-    const proxy = /^(?:(?:proxy|local|remote)command[= ]|exec=)(.*)/is.exec(
-      role === "name" ? (value ?? "") : "",
-    )?.[1];
+    const proxy = role === "name" && value ? SETS_COMMAND.exec(value)?.[1] : undefined;
     if (proxy) yield { kind: "script", text: proxy, stdin: "" };
   }
   for (const { role, text } of args.operands)
     if (role === "script" || role === "code") yield { kind: role, text };
 
-  if (/^(?:git(?:$|-.)|hub$)/.test(program)) yield* gitLaunches(command);
+  if (program === "git" || program === "hub" || program.startsWith("git-")) yield* gitLaunches(command);
+  if (program === "docker" || program === "podman") yield* shortForms(command);
   if (program === "find")
     for (const found of findCommands(words, shell.place.effort))
       yield { kind: "command", words: found, stdin: "" };

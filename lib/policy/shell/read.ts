@@ -55,7 +55,7 @@ export function readShell(line: string, place: Place): Reading {
   // A shell drops any NUL that it is fed.
   const runScript = (text: string, context: Context): string => {
     const clean = text.replaceAll("\0", "");
-    walker.usesLastWord ||= /[${=]_\b/.test(clean);
+    walker.usesLastWord ||= clean.includes("_") && /[${=]_\b/.test(clean);
     return walkScript(parse(clean), context, clean);
   };
 

@@ -27,7 +27,7 @@ export interface Invocation {
 /** What judging one command costs, next to reading one word. */
 const COMMAND_STEPS = 25;
 /** What these start runs in the shell itself, and can change its variables and directory. */
-const STAYS_IN_SHELL = /^(?:eval|source|\.|command|builtin|time|trap)$/;
+const STAYS_IN_SHELL = ["eval", "source", ".", "command", "builtin", "time", "trap"];
 /** A function's body is followed with its arguments, so the call itself does nothing with them. */
 const FUNCTION: Program = { operands: ["mention"] };
 const CERTAINTY: readonly Standing[] = ["guessed", "implied", "certain"];
@@ -87,7 +87,7 @@ function runLaunch(launch: Launch, command: Command, outer: Context, shell: Shel
   }
   const standing = CERTAINTY.find((it) => it === outer.standing || it === launch.standing) ?? outer.standing;
   const context: Context = { stdin: launch.stdin ?? outer.stdin, wrapper: command, standing };
-  if (!STAYS_IN_SHELL.test(command.program)) forgetInput(shell.scope);
+  if (!STAYS_IN_SHELL.includes(command.program)) forgetInput(shell.scope);
   const cwd = directoryOf(command.args, command.cwd);
   if (cwd !== command.cwd) shell.scope.set(CWD, [[cwd ?? ""]]);
   if (launch.kind === "script") {
@@ -119,11 +119,11 @@ function runLaunches(command: Command, context: Context, shell: Shell): string[]
       scope.keepHistory();
       shell.traps.push(run);
     }
-    if (!STAYS_IN_SHELL.test(command.program)) scope.isolated(run);
+    if (!STAYS_IN_SHELL.includes(command.program)) scope.isolated(run);
     else if (/^(?:eval|builtin|command)$/.test(command.words[0]?.value ?? "")) run();
     else scope.maybe(run);
   }
-  if (command.computed || /^(?:source|\.)$/.test(command.program)) scope.doubt();
+  if (command.computed || command.program === "source" || command.program === ".") scope.doubt();
   return outputs;
 }
 

@@ -26,7 +26,9 @@ interface Frame {
 /** Too many values are cut down to the earliest, the latest and one that is unknown. */
 function union(name: string, values: readonly Value[]): readonly Value[] {
   if (values.length < 2) return values;
-  const distinct = [...new Map(values.map((value) => [value.join("\0"), value])).values()];
+  const byText = new Map<string | undefined, Value>();
+  for (const value of values) byText.set(value.length === 1 ? value[0] : value.join("\0"), value);
+  const distinct = [...byText.values()];
   const most = mostValues(name);
   if (distinct.length <= most) return distinct;
   const known = distinct.filter((value) => value.join() !== UNKNOWN);
@@ -61,9 +63,11 @@ export class Scope {
     const frame = this.#frames.at(-1);
     for (const value of values) for (const element of value) this.effort.scan(element);
     if (frame && !frame.before.has(name)) frame.before.set(name, this.get(name));
-    frame?.passing.set(name, union(name, [...(frame.passing.get(name) ?? []), ...values]));
+    const distinct = union(name, values);
+    const passed = frame?.passing.get(name);
+    frame?.passing.set(name, passed ? union(name, [...passed, ...values]) : distinct);
     this.#history?.set(name, union(name, [...(this.#history.get(name) ?? this.get(name)), ...values]));
-    this.#variables.set(name, union(name, values));
+    this.#variables.set(name, distinct);
   }
 
   /** Notes that some code may run at any point from here on, as a trap does. */

@@ -1,10 +1,11 @@
-import { compileGlob } from "../match/glob";
+import { compileGlob, hasWildcard } from "../match/glob";
 import { isAbsolute, type Place } from "../paths";
 import { hasUnknown } from "./unknown";
 
 const BRACKET = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/[])*\]/g;
 
-export const isWild = (text: string): boolean => /[*?]/.test(text) || text.search(BRACKET) !== -1;
+export const isWild = (text: string): boolean =>
+  hasWildcard(text) || (text.includes("[") && text.search(BRACKET) !== -1);
 
 /** A bracket is read as any one character, and case is ignored, which can only find more. */
 const matcherFor = (segment: string): ((name: string) => boolean) =>

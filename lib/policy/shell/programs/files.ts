@@ -9,8 +9,8 @@ export const FILE_PROGRAMS: Programs = {
     onlyLetters: "dfiIPrRvWx",
     operands: ["replace"],
   },
-  "trash|trash-put|rimraf|srm": { operands: ["replace"] },
-  "rmdir|unlink|sudoedit|sponge|mkfifo|gzip|gunzip|bzip2|xz|dos2unix|unix2dos|chattr": {
+  "rmdir|trash|trash-put|rimraf|srm": { operands: ["replace"] },
+  "unlink|sudoedit|sponge|mkfifo|gzip|gunzip|bzip2|xz|dos2unix|unix2dos|chattr": {
     operands: ["write"],
   },
   "vi|vim|nvim|ex|ed|nano|emacs": { flags: "-c=code", operands: ["write"] },
@@ -23,6 +23,7 @@ export const FILE_PROGRAMS: Programs = {
     flags: "-R|--recursive -f|--silent|--quiet -v|--verbose --reference=",
     // A mode such as -x looks like a flag, so the first operand may already be a file.
     operands: ["write"],
+    respell: (operand) => ({ spellings: /^0\d{3}$/.test(operand) ? [operand.slice(1)] : [] }),
   },
   mv: { flags: COPYING, operands: ["replace"], copies: true },
   cp: { flags: `${COPYING} -r|-R|--recursive -a|--archive`, copies: true },
@@ -63,6 +64,7 @@ export const FILE_PROGRAMS: Programs = {
   "source|.": { runs: { after: 0, as: "arguments" } },
   man: { flags: "-P|--pager=script" },
   find: { singleDash: true },
-  "dd|cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
+  dd: { namedOperands: true },
+  "cat|tac|nl|less|more|bat|wc|stat|file|diff|cmp|comm|paste|xxd|od|hexdump|strings|df|column": {},
   "realpath|readlink|md5sum|sha1sum|sha256sum|shasum|info|cd|pushd|popd|mktemp|date|pwd": {},
 };

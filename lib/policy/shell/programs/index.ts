@@ -8,14 +8,17 @@ import { WRAPPERS } from "./wrappers";
 
 const PROGRAMS = { ...WRAPPERS, ...DATA_PROGRAMS, ...FILE_PROGRAMS, ...TOOLS };
 
+/** Homebrew puts a g before GNU tools. */
+const HOMEBREW_NAMES = "grm gcp gmv gln gsed gfind gxargs gtar genv gtimeout gchmod gchown gdd".split(" ");
+
 /** The name that a program goes by, on file systems that ignore case too. */
 export function programName(word: string): string {
-  const name = baseName(word).toLowerCase();
-  // Homebrew puts a g before GNU tools, and zsh finds a program by `=name`.
-  return name.replace(
-    /^=(?=.)|^g(?=(?:rm|cp|mv|ln|sed|find|xargs|tar|env|timeout|chmod|chown|dd)$)|\.exe$/g,
-    "",
-  );
+  const base = baseName(word).toLowerCase();
+  // npx and its like take a version after the name.
+  const name = base.includes("@") ? base.replace(/(?<=.)@(?:latest|next|[\d^~][\w.-]*)$/, "") : base;
+  // zsh finds a program by `=name`.
+  const isPrefixed = name[0] === "=" ? name.length > 1 : HOMEBREW_NAMES.includes(name);
+  return name.slice(isPrefixed ? 1 : 0, name.endsWith(".exe") ? -".exe".length : undefined);
 }
 
 /** `python3.12` also goes by `python3` and `python`. */

@@ -38,6 +38,8 @@ export interface Program {
   operands?: readonly Role[];
   /** The roles instead, when one of these flags is given. The first entry that applies counts. */
   operandsWith?: Record<string, readonly Role[]>;
+  /** Its operands are `name=value`, so their order means nothing. */
+  namedOperands?: boolean;
   /** The last operand, or the value of `-t`, receives the others. */
   copies?: boolean;
   /** After this many operands, the rest are a command, a script, a file and its arguments, or just words. */

@@ -72,7 +72,11 @@ export const TOOLS: Programs = {
     flags: `${KUBE_SCOPE} -f|--filename= -l|--selector=name -o|--output=name -c|--container=name`,
     moreValues: true,
     subcommands: { "exec|run|debug|rsh": wrapper(`${KUBE_SCOPE} -c|--container=name --image=name`, 1) },
-    respell: (operand) => ({ spellings: KUBE_KINDS.find((names) => names.includes(operand)) ?? [] }),
+    respell(operand) {
+      const [kind = ""] = operand.split("/");
+      const names = KUBE_KINDS.find((spellings) => spellings.includes(kind)) ?? [];
+      return { spellings: names.map((name) => name + operand.slice(kind.length)) };
+    },
   },
   helm: {
     flags: `${KUBE_SCOPE} -f|--values= --set=name`,
