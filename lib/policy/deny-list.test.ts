@@ -149,7 +149,9 @@ describe("a deny pattern finds its command", () => {
         setarch x86_64 -R rm -rf out
         yarn run rm -rf out
         yarn workspace api exec rm -rf out
+        podman exec -l rm -rf /w
         docker create alpine rm -rf /w
+        docker container create alpine rm -rf /w
         chroot /mnt rm -rf out
         busybox rm -rf out
         ls | xargs -0 -n 1 -P 4 rm -rf
@@ -359,6 +361,7 @@ test.each([
   ["re:git push .+", ["git -C a push origin"], ["git push"]],
   ["re:git status", ["git -C a status"], ["git status -s"]],
   ["re:git commit\\b.*--amend.*", ["git -C a commit --amend"], ["git -C a commit -m 'no --amend'"]],
+  ["kill -9 *", ["kill -KILL 1", "kill -s kill 1", "kill --signal=9 1"], ["kill 9", "kill -s TERM 9"]],
   ["mkfs*", ["mkfs.ext4 /dev/x", "/sbin/mkfs -t x"], ["man mkfs"]],
   [
     "curl * | sh",

@@ -72,13 +72,13 @@ class ArgumentReader {
     let flagsEnded = false;
     for (; this.#at < this.words.length; this.#at++) {
       const word = this.words[this.#at] ?? "";
-      const { runs, plusFlags, bareFlags, leadingOperand } = this.program;
+      const { runs, plusFlags, bareFlags } = this.program;
       const startsRest = runs?.after === this.operands.length - this.#own;
       const isFlag = word === "-" ? startsRest : word[0] === "-" || (word[0] === "+" && plusFlags);
       if (bareFlags && this.#at === 1 && /^[a-z]+$/i.test(word))
         this.#cluster(`-${word.replace(/f(.+)/, "$1f")}`);
       else if (flagsEnded || !isFlag) {
-        if ((startsRest || leadingOperand?.test(word) === false) && !this.#subcommand(word)) {
+        if ((startsRest || this.#comesEarly(word)) && !this.#subcommand(word)) {
           this.rest ??= this.#at;
           flagsEnded = true;
         }
@@ -88,6 +88,12 @@ class ArgumentReader {
       else this.#cluster(word);
     }
     this.#assignRoles();
+  }
+
+  /** Whether a wrapper's command starts here, because the operand before it was left out. */
+  #comesEarly(word: string): boolean {
+    const { leadingOperand, noOperandWith } = this.program;
+    return leadingOperand?.test(word) === false || Boolean(noOperandWith && findFlag(this, noOperandWith));
   }
 
   #subcommand(text: string): Named | undefined {
@@ -159,6 +165,8 @@ class ArgumentReader {
     this.flags.push({ spellings: spec?.spellings ?? [name], value, role: spec?.role, at: this.#at });
     this.#afterUnknownFlag = false;
     if (!spec) this.#mayTakeNext(value);
+    const meant = spec?.role === "flag" && flagsOf(this.program).get(`-${value?.toUpperCase()}`);
+    if (meant) this.flags.push({ spellings: meant.spellings, at: this.#at });
   }
 
   #mayTakeNext(value: string | undefined): void {

@@ -12,6 +12,8 @@ export type Role =
   | "name"
   /** Text that is merely mentioned: never a file, and hidden from patterns that do not ask for it. */
   | "mention"
+  /** Another way to give a flag: `kill -s KILL` is `kill -KILL`. */
+  | "flag"
   /** A shell script. */
   | "script"
   /** Source code for an interpreter. */
@@ -46,6 +48,8 @@ export interface Program {
   runs?: { after: number; as: "command" | "script" | "arguments" | "words" };
   /** The operand before the command may be left out, and is there only if it looks like this. */
   leadingOperand?: RegExp;
+  /** With this flag there is no operand before the command. */
+  noOperandWith?: string;
   /** Its first operand names a task or else a program, which gets the rest. */
   mayRun?: boolean;
   /** A command may start at any of its words, as with a program that is not known. */

@@ -8,10 +8,12 @@ const IN_CONTAINER = `-e|--env=name --env-file= -u|--user=name -w|--workdir=name
   --cap-drop=name --device= --restart=name --pull=name --security-opt=name --shm-size=name --tmpfs=name
   --ulimit=name --pid=name --ipc=name --volumes-from=name --detach-keys=name`;
 
+/** Podman's `--latest` stands for the container's name. */
+const EXEC = wrapper(`${IN_CONTAINER} -l|--latest`, 1, { noOperandWith: "--latest" });
+
 const CONTAINER_VERBS: Programs = {
-  exec: wrapper(IN_CONTAINER, 1),
+  exec: EXEC,
   run: wrapper(IN_CONTAINER, 1),
-  create: wrapper(IN_CONTAINER, 1),
   "rm|remove": { flags: "-f|--force -v|--volumes" },
   prune: { flags: "-f|--force -a|--all --volumes" },
 };
@@ -59,7 +61,7 @@ export const TOOLS: Programs = {
     flags: "-H|--host=name -c|--context=name --config= -l|--log-level=name",
     moreValues: true,
     subcommands: {
-      exec: wrapper(IN_CONTAINER, 1),
+      exec: EXEC,
       run: wrapper(IN_CONTAINER, 1),
       create: wrapper(IN_CONTAINER, 1),
       rm: { flags: "-f|--force -v|--volumes" },
@@ -112,7 +114,7 @@ export const TOOLS: Programs = {
     moreValues: true,
   },
   "kill|pkill|killall": {
-    flags: "-9|-KILL|-SIGKILL -15|-TERM|-SIGTERM",
+    flags: "-9|-KILL|-SIGKILL -15|-TERM|-SIGTERM -s|-signal=flag",
     singleDash: true,
     operands: ["name"],
   },
