@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/base/errors";
 import { parseJson } from "@/lib/base/json";
 import { endorsedKeys } from "@/lib/protocol/signed";
 import { heldCheckpoint, readCheckpoint, type SignedCheckpoint, signedCheckpointSchema } from "./checkpoint";
+import { describingColumns } from "./columns";
 import type { AuditRecord } from "./link";
 import { type Verdict, Verifier } from "./verifier";
 
@@ -12,16 +13,7 @@ const column = z.string().nullable();
 const lineSchema = z.strictObject({
   id: z.string(),
   at: z.iso.datetime().transform((text) => new Date(text)),
-  kind: z.string(),
-  user: column,
-  session: column,
-  machine: column,
-  source: column,
-  tool: column,
-  target: column,
-  effect: column,
-  rule: column,
-  ref: column,
+  ...describingColumns,
   details: z.unknown().transform((value) => (value === null ? null : JSON.stringify(value))),
   chain: z.string(),
   seq: z.int(),

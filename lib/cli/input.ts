@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { hasCode, isRefusal, messageOf, Refusal } from "@/lib/base/errors";
 import { readText } from "@/lib/base/http";
+import { cellText } from "./output";
 
 /** A file's text, or standard input's for `-`. */
 export async function readInput(file: string): Promise<string> {
@@ -23,4 +24,11 @@ export async function readSecretFromStdin(): Promise<string> {
 export async function askSecret(message: string): Promise<string> {
   const { default: password } = await import("@inquirer/password");
   return password({ message }, { output: process.stderr });
+}
+
+/** Asks a yes-or-no question. Where nobody is at a terminal, the answer is no. */
+export async function askToConfirm(message: string, suggested = false): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const { default: confirm } = await import("@inquirer/confirm");
+  return confirm({ message: cellText(message), default: suggested }, { output: process.stderr });
 }

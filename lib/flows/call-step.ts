@@ -3,12 +3,12 @@ import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import type { FlowStep } from "@/lib/documents/kinds/flow";
+import { fill } from "@/lib/documents/template";
 import type { UserCall } from "@/lib/gateway/calls/as-user";
 import type { Gateway } from "@/lib/gateway/gateway";
 import { maskSecrets } from "@/lib/masking/mask";
 import { readStanding } from "@/lib/sessions/standing";
 import { type Execution, type Plan, sealResult, valuesOf } from "./plan";
-import { fill } from "./template";
 import { type Move, move } from "./transitions";
 
 /** The pause before each attempt. Only a call that never went out, as at a rate limit, gets another. */

@@ -1,9 +1,9 @@
 import { showJson } from "@/lib/approvals/shown";
 import type { JsonObject } from "@/lib/base/json";
 import type { FlowStep } from "@/lib/documents/kinds/flow";
+import { asText, fill, type Missing } from "@/lib/documents/template";
 import { maskField } from "@/lib/masking/mask";
 import type { Plan } from "./plan";
-import { asText, fill, type Missing } from "./template";
 
 const TITLE_LENGTH = 200;
 const PREVIEW_LENGTH = 20_000;

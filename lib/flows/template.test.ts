@@ -3,8 +3,8 @@ import { document } from "@/e2e/support/documents";
 import { parseJson, stringifyJson } from "@/lib/base/json";
 import type { Flow } from "@/lib/documents/kinds/flow";
 import { parseDocuments } from "@/lib/documents/parse";
+import { fill } from "@/lib/documents/template";
 import { readInputs } from "./inputs";
-import { fill } from "./template";
 
 const values = {
   inputs: { count: 3, note: "${inputs.count} $& ${steps.a.text}" },

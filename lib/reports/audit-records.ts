@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describingColumns } from "@/lib/audit/columns";
 import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import { quoteArgv } from "@/lib/policy/shell/quote";
@@ -9,16 +10,7 @@ const column = z.string().nullable();
 export const auditRow = z.object({
   id: z.string(),
   at: z.date(),
-  kind: z.string(),
-  user: column,
-  session: column,
-  machine: column,
-  source: column,
-  tool: column,
-  target: column,
-  effect: column,
-  rule: column,
-  ref: column,
+  ...describingColumns,
   summary: column.describe("The start of a decision's command, paths or URL, where they were kept."),
   reason: column,
 });

@@ -13,7 +13,7 @@ import { autostartFile, localServerAt, localServerFile, withLocalServer } from "
 import { enrolledMachine } from "@/lib/machine/machine";
 import { ask, wasRefused } from "@/lib/machine/server";
 import { apiClient, serverOrigin } from "../api-client";
-import { askSecret, readSecretFromStdin } from "../input";
+import { askSecret, askToConfirm, readSecretFromStdin } from "../input";
 import { cellText, print } from "../output";
 import { pairInBrowser } from "../pair";
 import { readLogin } from "../stored-login";
@@ -31,10 +31,7 @@ interface SetupOptions {
 
 const isInteractive = ({ yes }: SetupOptions): boolean => !yes && process.stdin.isTTY === true;
 
-async function agrees(message: string): Promise<boolean> {
-  const { default: confirm } = await import("@inquirer/confirm");
-  return confirm({ message: cellText(message), default: true }, { output: process.stderr });
-}
+const agrees = (message: string): Promise<boolean> => askToConfirm(message, true);
 
 function defaultServer(): string {
   const local = JSON.parse(readIfThere(localServerFile()) ?? "{}").url;

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Refusal } from "@/lib/base/errors";
 import type { HeldTool } from "@/lib/gateway/report";
+import { askToConfirm } from "../input";
 import { cellText, type JsonOption, print, printFields, printJson, printList } from "../output";
 
 import { connect } from "./connect";
@@ -36,17 +37,11 @@ async function accept(
   const chosen = held.filter((change) => tools.length === 0 || tools.includes(change.name));
   if (chosen.length === 0) return print(`No tool of ${name} is held back.`);
   await printHeld(chosen);
-  if (!yes && !(await confirmed("Accept these definitions?"))) {
+  if (!yes && !(await askToConfirm("Accept these definitions?"))) {
     throw new Refusal("CONFLICT", "Nothing was accepted. If the differences above are fine, add --yes.");
   }
   await apps.accept({ name, digests: chosen.map(({ digest }) => digest) });
   print(`Accepted ${cellText(chosen.map((change) => change.name))}.`);
-}
-
-async function confirmed(message: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const { default: confirm } = await import("@inquirer/confirm");
-  return confirm({ message, default: false }, { output: process.stderr });
 }
 
 export function addAppCommands(program: Command): void {

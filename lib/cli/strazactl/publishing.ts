@@ -4,6 +4,7 @@ import { isRefusal, Refusal } from "@/lib/base/errors";
 import { keyOf } from "@/lib/drafts/keys";
 import type { Saved } from "@/lib/drafts/save";
 import type { ChangeView, Review } from "@/lib/drafts/schemas";
+import { askToConfirm } from "../input";
 import { cellText, print } from "../output";
 
 const SIGNS: Record<ChangeView["action"], string> = { create: "+", update: "~", remove: "-" };
@@ -40,11 +41,8 @@ export function printReview({ changes, warnings, tests, risks }: Review): void {
   for (const { document, message } of risks) print(`  ! ${document}: ${cellText(message)}`);
 }
 
-async function acceptsRisks(count: number): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const { default: confirm } = await import("@inquirer/confirm");
-  const message = `Accept ${count === 1 ? "this risk" : `these ${count} risks`} and publish?`;
-  return confirm({ message, default: false }, { output: process.stderr });
+function acceptsRisks(count: number): Promise<boolean> {
+  return askToConfirm(`Accept ${count === 1 ? "this risk" : `these ${count} risks`} and publish?`);
 }
 
 /** Publishes the revision whose review was just printed. */

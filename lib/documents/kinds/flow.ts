@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { referencesIn } from "@/lib/flows/template";
 import { DAY_SECONDS } from "@/lib/policy/duration";
+import { referencesIn } from "../template";
 import { approversSchema } from "./approvers";
 import { envelope } from "./envelope";
 
