@@ -27,6 +27,13 @@ const COLUMNS = [
 /** Open pages hear of new records this often at most. */
 const ANNOUNCE_MS = 250;
 
+const FULL_BATCH = 256;
+
+/** A sync costs more than many records, so a commit waits for as long as each turn of the event loop brings more. */
+async function gathered(entries: readonly AuditEntry[]): Promise<void> {
+  for (let seen = 0; seen < entries.length && seen < FULL_BATCH; await nextTurn()) seen = entries.length;
+}
+
 const emptyChain = (): Head => ({ chain: newId(), seq: 0, hash: "" });
 
 /** This process's hash chain. Nothing is acknowledged before it is durable. */
@@ -52,7 +59,7 @@ export class AuditLog {
       const entries: AuditEntry[] = [];
       const alongside: Batch["alongside"] = new Map();
       const committed = this.#lastCommit
-        .then(() => nextTurn())
+        .then(() => gathered(entries))
         .then(() => this.#commitBatch(entries, [...alongside.values()]));
       this.#lastCommit = committed.catch(() => {});
       this.#filling = { entries, alongside, committed };

@@ -7,6 +7,7 @@ import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
 import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store } from "./types";
 
+const PREPARED_PARAMETERS = 1000;
 const MIGRATION_LOCK = 8420;
 /** A connection to a host that has vanished never fails by itself. */
 const QUERY_TIMEOUT_MS = 120_000;
@@ -48,7 +49,9 @@ function bulkInsert(connection: PoolClient): Insert {
     const statements = tables.flatMap((rows) => insertStatements("postgresql", rows));
     if (statements.length > 1) await connection.query("BEGIN");
     for (const { sql, parameters } of statements) {
-      await connection.query(sql, parameters.map(toPostgres));
+      // Small batches come in few shapes, and each connection then plans a shape once.
+      const name = parameters.length <= PREPARED_PARAMETERS ? sha256(sql).slice(0, 32) : undefined;
+      await connection.query({ name, text: sql, values: parameters.map(toPostgres) });
     }
     if (statements.length > 1) await connection.query("COMMIT");
   };
