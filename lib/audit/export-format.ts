@@ -36,12 +36,23 @@ export function exportedRecord(
   record: AuditRecord,
   checkpoint?: SignedCheckpoint,
 ): z.input<typeof lineSchema> {
-  const { id, at, chain, seq, details, salt, detailsDigest, hash, seal: _, ...columns } = record;
+  const { id, kind, user, session, machine, source, tool, target, effect, rule, ref } = record;
+  const { chain, seq, salt, detailsDigest, hash } = record;
+  const [at, details] = [record.at.toISOString(), detailsOf(record.details)];
   return {
     id,
-    at: at.toISOString(),
-    ...columns,
-    details: detailsOf(details),
+    at,
+    kind,
+    user,
+    session,
+    machine,
+    source,
+    tool,
+    target,
+    effect,
+    rule,
+    ref,
+    details,
     chain,
     seq,
     salt,

@@ -6,6 +6,7 @@ import type { Config } from "@/lib/live/config";
 import type { AnswerOf, Grant, RequestOf } from "@/lib/protocol/machine-api";
 import { writeSessionToken } from "@/lib/protocol/session-token";
 import { believable, refuseBelowMinimum } from "./attestation";
+import { rememberAgent } from "./authenticate";
 import { activeHost, type Host } from "./hosts";
 import type { Presence } from "./presence";
 import { type Agent, readStanding } from "./standing";
@@ -25,8 +26,8 @@ const SESSION_COLUMNS = [
 function grant(
   { settings }: Core,
   config: Config,
-  { session, subject, workspace }: Omit<Agent, "account">,
-): Grant {
+  { session, subject, workspace }: Agent,
+): Grant & { expiresAt: number } {
   refuseBelowMinimum(settings.sessions, subject);
   const { privateKey, publicKey: key, endorsements } = config.signingKey;
   const issuedAt = Date.now();
@@ -41,7 +42,7 @@ function grant(
     localDefault: settings.policy.localDefault,
     privacy: settings.privacy.arguments,
   };
-  return { token: writeSessionToken(claims, privateKey), key, endorsements };
+  return { token: writeSessionToken(claims, privateKey), key, endorsements, expiresAt: claims.expiresAt };
 }
 
 export async function checkIn(
@@ -50,12 +51,14 @@ export async function checkIn(
   credential: string,
   { harness, workspace, ...claimed }: RequestOf<"check-in">,
 ): Promise<AnswerOf<"check-in">> {
+  const state = await core.live.current();
+  const { config } = state;
   const { user, machine, token, account } = await activeHost(core, credential);
-  const { config } = await core.live.current();
   const attestation = believable(claimed.attestation, harness, machine !== null);
   const subject = subjectOf(account, { attestation, harness });
   const session = newId();
-  const granted = grant(core, config, { session, subject, workspace });
+  const agent = { session, machine: machine ?? undefined, workspace, account, subject };
+  const granted = grant(core, config, agent);
 
   const now = new Date();
   const row = [session, user, machine, token, harness ?? null, attestation, workspace ?? null, now, now];
@@ -65,7 +68,7 @@ export async function checkIn(
       kind: "session.started",
       user,
       session,
-      machine: machine ?? undefined,
+      machine: agent.machine,
       source: "straza",
       target: harness,
       details,
@@ -73,6 +76,7 @@ export async function checkIn(
     { table: "Session", columns: SESSION_COLUMNS, values: [row] },
   );
   presence.saw({ machine });
+  rememberAgent(state, granted.token, { agent, expiresAt: granted.expiresAt });
 
   const packs = [...config.documents.KnowledgePack]
     .filter(([, { spec }]) => spec.roles.some((role) => account.roles.includes(role)))
