@@ -1,8 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import type { BuildOptions, Plugin } from "esbuild";
-import { bundleScript, bytecodeOf, PRECOMPILED } from "@/lib/base/load-bundle";
 import { packagePath } from "@/lib/base/package-root";
 import packageJson from "@/package.json";
 
@@ -22,7 +20,6 @@ const separateQueryCompilers: Plugin = {
   setup: (build) =>
     build.onLoad({ filter: /\.wasm-base64\.mjs$/ }, async ({ path }) => {
       const name = basename(path, ".mjs");
-      mkdirSync(packagePath("dist"), { recursive: true });
       writeFileSync(packagePath("dist", name), (await import(path)).wasm);
       return {
         contents: `export const wasm = require("node:fs").readFileSync(__dirname + "/${name}", "latin1");`,
@@ -42,18 +39,14 @@ const escapeNonAscii: Plugin = {
     }),
 };
 
-const writeBytecode: Plugin = {
-  name: "write-bytecode",
+/** V8 knows bytecode for another source only by its length, so none may outlive its bundle. */
+const dropBytecode: Plugin = {
+  name: "drop-bytecode",
   setup: (build) =>
-    build.onEnd(({ errors }) => {
-      for (const name of errors.length > 0 ? [] : PRECOMPILED) {
-        const bundle = packagePath("dist", `${name}.cjs`);
-        // Otherwise V8 compiles only the top level. The flag goes back first, as bytecode records the flags.
-        setFlagsFromString("--no-lazy");
-        const script = bundleScript(bundle);
-        setFlagsFromString("--lazy");
-        writeFileSync(bytecodeOf(bundle), script.createCachedData());
-      }
+    build.onStart(() => {
+      mkdirSync(packagePath("dist"), { recursive: true });
+      for (const file of readdirSync(packagePath("dist")))
+        if (file.endsWith(".v8")) rmSync(packagePath("dist", file));
     }),
 };
 
@@ -77,9 +70,11 @@ export const bundleOptions: BuildOptions = {
   define: {
     "import.meta.dirname": "__dirname",
     "import.meta.filename": "__filename",
-    "import.meta.url": "moduleUrl",
+    "import.meta.url": "importMeta.url",
   },
-  banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
-  plugins: [separateBundles, separateQueryCompilers, escapeNonAscii, writeBytecode],
+  banner: {
+    js: '"use strict";const importMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
+  },
+  plugins: [dropBytecode, separateBundles, separateQueryCompilers, escapeNonAscii],
   logLevel: "warning",
 };

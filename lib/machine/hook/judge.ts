@@ -1,9 +1,8 @@
-import { createHmac } from "node:crypto";
-import { homedir } from "node:os";
 import { GATED_IN_PARTS } from "@/lib/answers/session";
+import { sha256 } from "@/lib/base/digest";
 import { canonicalJson } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { stateDirectory } from "@/lib/base/state-directory";
+import { homeDirectory, stateDirectory } from "@/lib/base/state-directory";
 import type { Action } from "@/lib/harness/harness";
 import { decide } from "@/lib/policy/decide";
 import { localDisk } from "@/lib/policy/local-disk";
@@ -69,9 +68,8 @@ export function spoolDecision(
   source: string,
 ): void {
   const { machine, claims } = standing;
-  const digest = createHmac("sha256", machine.credential)
-    .update(canonicalJson(event.args ?? event.argv))
-    .digest("hex");
+  // Keyed, since arguments can be guessed. It authenticates nothing, so it need not be an HMAC.
+  const digest = sha256(`${machine.credential} ${canonicalJson(event.args ?? event.argv)}`);
   const entry = decisionEntry({ ...claims, event: cutToSize(event), decision, outcome, digest });
   // If the fallback hears another outcome than a killed daemon did, both are kept.
   const id = `${attempt.id.slice(0, -1)}${EFFECTS.indexOf(outcome.effect)}`;
@@ -79,7 +77,13 @@ export function spoolDecision(
 }
 
 export function eventFor({ claims }: Standing, kind: EventKind, action: Action): PolicyEvent {
-  return { ...action, kind, workspace: claims.workspace, home: homedir(), stateDirectory: stateDirectory() };
+  return {
+    ...action,
+    kind,
+    workspace: claims.workspace,
+    home: homeDirectory(),
+    stateDirectory: stateDirectory(),
+  };
 }
 
 const needsServer = (permit: Permit): boolean => permit.gates.length > 0 || permit.serverCheck;

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { lateRequire } from "@/lib/base/late-require";
 
 type Cedar = typeof import("@cedar-policy/cedar-wasm/nodejs");
 
@@ -12,7 +12,7 @@ let engine: Engine | undefined;
 
 /** Cedar is 4 MB of WebAssembly, so it is loaded only once a policy needs it. */
 function start(): Engine {
-  const require = createRequire(import.meta.url);
+  const require = lateRequire();
   // Node 20 can abort outright when it deoptimises a hot function that has a call into WebAssembly inlined.
   require("node:v8").setFlagsFromString("--no-turbo-inline-js-wasm-calls");
   delete require.cache[require.resolve("@cedar-policy/cedar-wasm/nodejs")];

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { lateRequire } from "@/lib/base/late-require";
 import { compileGlob, hasWildcard, type Matcher } from "./glob";
 
 let re2: typeof import("re2js") | undefined;
@@ -13,7 +13,7 @@ export const isLiteral = (pattern: string): boolean =>
 
 /** Throws on bad syntax. RE2 takes linear time, and is loaded on first use to spare the hook's start. */
 export function compileRegex(expression: string, ignoreCase = false): Matcher {
-  re2 ??= createRequire(import.meta.url)("re2js") as typeof import("re2js");
+  re2 ??= lateRequire()("re2js") as typeof import("re2js");
   const { RE2JS } = re2;
   // With DOTALL a line break cannot carry a subject past `.*`.
   const regex = RE2JS.compile(expression, RE2JS.DOTALL | (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0));
