@@ -16,6 +16,7 @@ const COLUMNS: Record<string, (row: AuditRow) => Cell> = {
   USER: (row) => row.user,
   WHAT: (row) => (row.kind === "decision" ? row.effect : row.kind),
   RULE: (row) => row.rule,
+  REF: (row) => row.ref,
   TARGET: (row) => row.summary ?? row.target,
 };
 
