@@ -11,6 +11,8 @@ import { openVaultKey, sealVaultKey } from "@/lib/keys/unlock";
 export async function rotateSigningKey(core: Core, actor: Actor, purpose: KeyPurpose): Promise<string> {
   const publicKey = await changeConfig(core, async (tx, note) => {
     const added = await addSigningKey(tx, core.vault, purpose);
+    // Replicas remember the session tokens that they have accepted, and must forget those of the old key.
+    await tx.workspace.updateMany({ data: { identityVersion: { increment: 1 } } });
     note({ ...actor, kind: "key.rotated", target: purpose, details: { publicKey: added } });
     return added;
   });
