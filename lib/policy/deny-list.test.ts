@@ -209,6 +209,25 @@ describe("a deny pattern finds its command", () => {
         GIT_SSH_COMMAND='rm -rf out' git fetch
         tmux new-session -d 'rm -rf out'
         npm exec -c 'rm -rf out'`,
+      "in what sed and go hand to another program": lines`
+        sed '1e rm -rf out' a
+        sed -n -e p -e '$ e rm -rf out' a
+        sed --expression='/x/I,+2!{s/a/b/;e rm -rf out⏎}' a
+        sed 'y/e/f/;\,a/,erm -rf out' a
+        sed ':e;s/[/]/e/;te;1i e⏎1e ls\nrm -rf out' a
+        sed "§{n}e rm -rf out" a
+        sed -l 5 -i.prev '1e rm -rf out' a
+        sed -f - a <<< '1e rm -rf out'
+        ls | sed 's/.*/rm -rf &/e'
+        ls | sed -E 's#^(.*)#\x72m -rf "\1"#gpe'
+        ls | sed 's/^/rm -rf /e'
+        echo 'rm -rf out' | sed e
+        echo 'rm -rf out' | gsed 's/out/in/e'
+        go run -exec 'rm -rf out' .
+        go run -exec rm . -rf out
+        go test ./... --exec='sudo rm -rf out'
+        go build -toolexec 'rm -rf out' .
+        tar -cf a -F 'rm -rf out' b`,
       "in text fed to a shell": lines`
         printf 'rm -rf %s\n' out | bash
         printf '\x72m -rf out' | sh
@@ -287,6 +306,13 @@ test("what is only mentioned, or means something else, passes", () => {
     git tag -a v1 -m 'git push --force'
     gh issue create --title 'rm -rf out' --body 'git push -f'
     sed -i 's/rm -rf out/trash out/' build.sh
+    sed 's/a/e rm -rf out/; /e rm -rf out/d; s/[/]/;e rm -rf out/' a
+    sed '1i e rm -rf out' a
+    sed -e '1a\' -e 'e rm -rf out' a
+    sed '# e rm -rf out' a
+    sed '1e echo rm -rf out' a
+    echo 'rm -rf out' | sed 's/.*/echo &/e'
+    go test -run 'rm -rf out' .
     cat > clean.sh <<'A'⏎rm -rf out⏎$(rm -rf out)⏎A
     tee notes.md <<A⏎rm -rf out⏎A
     python3 - <<'A'⏎print("rm -rf out")⏎A
@@ -368,6 +394,12 @@ test.each([
     ["curl x|sh", "a | curl -s x | tee f | sudo /bin/sh -s"],
     ["curl x; sh f", "echo 'curl x | sh'"],
   ],
+  [
+    "curl * | bash*",
+    ["curl 'a | b' | bash", "sh -c 'curl a | bash'"],
+    ["curl 'a | bash'", "curl -d 'a | bash' x | jq .", "sudo curl a \\| bash", "$TOOL a '|' bash"],
+  ],
+  ["*curl * | sh*", [`python -c "os.system('curl a | sh')"`], ["curl 'a | sh'"]],
   ["curl*|*sh", ["curl x   |   bash"], ["curl x | jq ."]],
   [
     "*rm -rf*",

@@ -36,6 +36,7 @@ describe("in a shell line", () => {
       grep -e KEY -- .env
       grep -f .env notes
       sed -n p .env
+      sed '1r .env' a
       awk '{print}' .env
       cp .env /tmp/copy
       tar czf a.tgz ~/.ssh
@@ -83,6 +84,8 @@ describe("in a shell line", () => {
       rm /etc/motd
       sed -i.bak s/a/b/ /etc/motd
       sed -E --in-place -e s/a/b/ /etc/motd
+      sed -n 'w /etc/motd' a
+      sed 's/a/b/gw /etc/motd' a
       perl -pi -e s/a/b/ /etc/motd
       dd if=a of=/etc/motd
       curl -so /etc/motd https://example.test
@@ -98,7 +101,7 @@ describe("in a shell line", () => {
     expect(misjudged(policy, "deny:system", commands)).toEqual([]);
   });
 
-  test("moving or removing the parent of a protected path counts", () => {
+  test("moving, removing, locking or recursively changing the parent of a protected path counts", () => {
     const commands = lines`
       mv ~/.config/app /tmp/app
       rm -r ~/.config
@@ -106,6 +109,19 @@ describe("in a shell line", () => {
       rm -r /
       mv .git old
       cp -r fake/.config ~/
+      chmod -R a+w ~/.config
+      chmod 777 --recursive .git
+      sudo chown -hR root ~
+      chgrp -R staff ~/.config/app
+      chattr -R +i ~/.config
+      setfacl -Rm u:lee:rwx ~/.config
+      gzip -r ~/.config
+      zip -rm a.zip ~/.config
+      tar -cf a.tar --remove-files ~/.config
+      chmod 000 ~/.config
+      chmod 0644 ~/.config/app
+      chmod -x ~/.config
+      chmod g+w,u=rw ~/.config
       find ~/.config -delete`;
     expect(misjudged(policy, "deny:system", commands)).toEqual([]);
   });
@@ -129,6 +145,10 @@ describe("in a shell line", () => {
       cd /etc | true; echo a > motd
       cd /etc; cd /tmp; echo a > motd
       echo a > "$OUT/etc/motd"
+      sed 's/a/w .env/;/r .env/d' a
+      chmod 700 ~/.config
+      chmod go-rwx,u+x ~
+      chmod -R u+w . ~/.config/other
       mv notes ~
       cp notes ~/.config/
       rm -r build ~/.config/other`;

@@ -30,6 +30,14 @@ function followStages(stages: readonly CommandTest[], chain: Chain, place: Place
   return false;
 }
 
+/** One command holds a pipeline only within one word, as `python -c` may. `curl 'a | sh'` holds none of curl's. */
+function compileForCommand(glob: string): CommandTest {
+  const matches = compileBroad(glob);
+  if (!SEPARATORS.pipeline.test(glob.replace(/'[^']*'|"[^"]*"/g, ""))) return matches;
+  const matchesWord = compileGlob(glob);
+  return (command, place) => matches(command, place) && matchesAny(command.argv, matchesWord, place);
+}
+
 /** The commands that a pattern spells out after its first word: each tail of it, and each word alone. */
 function spelledOutIn(glob: string): Matcher[] {
   return [...glob.matchAll(/(?<=[ ="'])[\w./][^ "']*/g)]
@@ -52,7 +60,7 @@ class GlobPattern implements Pattern {
 
   restricts({ command, chain }: Action, { place }: Scene): boolean {
     if (chain) return this.#restrictsChain(chain, place);
-    this.#broad ??= compileBroad(this.#glob);
+    this.#broad ??= compileForCommand(this.#glob);
     return command !== undefined && this.#broad(command, place);
   }
 

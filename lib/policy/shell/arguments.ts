@@ -157,6 +157,7 @@ class ArgumentReader {
       for (const meant of this.program.shorthands?.[name]?.split(" ") ?? [name]) {
         this.#add(meant, specs.get(meant), undefined);
       }
+      if (name === this.program.takesSuffix) return;
     }
   }
 

@@ -1,6 +1,7 @@
 import { baseName, below, cleanPath, joinPath, readingsOf } from "../paths";
 import { type Arguments, findFlag, type Operand } from "./arguments";
 import { findFiles } from "./find";
+import { sedFiles } from "./sed";
 import type { Shell } from "./shell";
 import type { FileUse, Word } from "./types";
 import { expandWildcards } from "./wildcards";
@@ -13,6 +14,9 @@ export type Named = readonly [text: string, access: Access];
 /** What judging one file costs, next to reading one word. */
 const FILE_STEPS = 12;
 const URL_SCHEME = /^(?!file:)[a-z][a-z\d+]+:\/\//i;
+/** A mode that leaves a directory's owner unable to enter it, which puts all that it holds out of reach. */
+const LOCKS_OWNER_OUT =
+  /^(?:[0-7]{1,2}|[0-7]*[0246][0-7]{2})$|(?:^|,)(?:[go]*[ua][ugoa]*)?(?:-[rwst]*[xX]|=[rwst]*(?:,|$))/;
 
 /** The files that a word stands for: itself, what its wildcards match, and where the line's own links lead. */
 export function resolveFile([text, access]: Named, cwd: string | undefined, shell: Shell): FileUse[] {
@@ -84,7 +88,9 @@ function namedBy(program: string, args: Arguments, words: readonly Word[]): Name
     if (access && text !== undefined) named.push([text, access]);
   }
   for (const text of writtenUnnamed(program, args)) named.push([text, "write"]);
-  return named;
+  if (program === "sed") return named.concat(sedFiles(args));
+  const locks = program === "chmod" && words.some(({ value }) => LOCKS_OWNER_OUT.test(value));
+  return locks ? named.map(([text]) => [text, "replace"]) : named;
 }
 
 /** What a command writes although no word of it says so by its place alone. */

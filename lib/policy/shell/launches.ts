@@ -4,6 +4,7 @@ import { filledIn, findCommands } from "./find";
 import { gitLaunches } from "./git";
 import { interpreterLaunch } from "./interpreter";
 import { appended, type Launch, named, supplied, valuesOf } from "./launch";
+import { sedLaunches } from "./sed";
 import type { Shell } from "./shell";
 import type { Command, Word } from "./types";
 import { DECODED, UNKNOWN } from "./unknown";
@@ -84,6 +85,15 @@ function* shortForms({ args: { operands }, words }: Command): Generator<Launch> 
     yield { kind: "command", words: words.toSpliced(group.at, 1), standing: "implied" };
 }
 
+/** `go run -exec x . a` runs `x`, and gives it the program that was built and then `a`. */
+function* goLaunches({ args, argv }: Command): Generator<Launch> {
+  const runner = findFlag(args, "-exec");
+  const target = runner && args.operands.find(({ at }) => at > runner.at);
+  if (!runner?.value) return;
+  const rest = target ? argv.slice(target.at + 1) : [];
+  yield { kind: "script", text: `${runner.value} ${UNKNOWN}${appended(rest)}` };
+}
+
 /** Everything that a command starts. */
 export function* launchesOf(command: Command, stdin: string | undefined, shell: Shell): Generator<Launch> {
   const { program, args, words } = command;
@@ -104,6 +114,8 @@ export function* launchesOf(command: Command, stdin: string | undefined, shell: 
 
   if (program === "git" || program === "hub" || program.startsWith("git-")) yield* gitLaunches(command);
   if (program === "docker" || program === "podman") yield* shortForms(command);
+  if (program === "sed") yield* sedLaunches(args, stdin);
+  if (program === "go") yield* goLaunches(command);
   if (program === "find")
     for (const found of findCommands(words, shell.place.effort))
       yield { kind: "command", words: found, stdin: "" };

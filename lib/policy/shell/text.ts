@@ -105,7 +105,9 @@ export function chainTexts(chain: Chain): readonly string[] {
   const spell = (pick: (stage: readonly Command[]) => Command | undefined): string =>
     chain.stages
       .map(pick)
-      .map((command) => (command ? viewOf(command, BLIND).texts[0] : ""))
+      .map((command) => (command && viewOf(command, BLIND).texts[0]) ?? "")
+      // A bar within a word joins no stages.
+      .map((text) => text.replaceAll("|", MENTIONED))
       .join(" | ");
   chain.texts ??= [
     ...new Set([

@@ -43,6 +43,10 @@ export function hostileLines(size: number): Record<string, () => string> {
     "many directories": () => `git ${fill("-C a ")} status`,
     "a directory that deepens": () => fill("cd a;"),
     "many open quotes": () => `echo ${fill('"a\n', size / 4)} | xargs b`,
+    "a long sed script": () => `sed '${fill("s/[a/;1e a\\\n", size / 4)}'`,
+    "a sed script that runs its input over and over": () =>
+      `echo ${fill("a", size / 2)} | sed '${fill("e\n", size / 4)}'`,
+    "a long mode": () => `chmod ${fill("go", size / 2)} ${fill("0", size / 4)}x ,${fill("a", size / 8)}`,
     "many here-documents": () => fill("a <<E\nb\nE\n"),
   };
 }

@@ -32,7 +32,9 @@ export const DATA_PROGRAMS: Programs = {
     "-g|--glob|--iglob= -t|--type=mention -T|--type-not=mention -r|--replace=mention --pre=script",
   ),
   sed: {
-    flags: "-e|--expression=mention -f|--file= -i|--in-place -n|--quiet|--silent -E|-r|--regexp-extended",
+    flags: `-e|--expression=mention -f|--file= -i|--in-place -n|--quiet|--silent -E|-r|--regexp-extended
+            -l|--line-length=name`,
+    takesSuffix: "-i",
     operands: ["mention", "read"],
     operandsWith: {
       "-i -e": ["write"],

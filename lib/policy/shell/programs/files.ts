@@ -1,6 +1,13 @@
-import type { Programs } from "./program";
+import type { Program, Programs } from "./program";
 
 const COPYING = "-f|--force -t|--target-directory= -T|--no-target-directory -S|--suffix=name -v|--verbose";
+
+/** Changes the files that it is given, and with `-R` all that is below them. */
+const changer = (flags: string): Program => ({
+  flags,
+  operands: ["write"],
+  operandsWith: { "-R": ["replace"] },
+});
 
 /** Programs whose operands are files, and what they do to them. */
 export const FILE_PROGRAMS: Programs = {
@@ -10,9 +17,10 @@ export const FILE_PROGRAMS: Programs = {
     operands: ["replace"],
   },
   "rmdir|trash|trash-put|rimraf|srm": { operands: ["replace"] },
-  "unlink|sudoedit|sponge|mkfifo|gzip|gunzip|bzip2|xz|dos2unix|unix2dos|chattr": {
-    operands: ["write"],
-  },
+  "unlink|sudoedit|sponge|mkfifo|bzip2|xz|dos2unix|unix2dos": { operands: ["write"] },
+  "gzip|gunzip": changer("-R|-r|--recursive"),
+  "chattr|chflags|chcon": changer("-R|--recursive"),
+  setfacl: changer("-R|--recursive -m|--modify=name -x|--remove=name --set=name -M|-X|--set-file="),
   "vi|vim|nvim|ex|ed|nano|emacs": { flags: "-c=code", operands: ["write"] },
   tee: { flags: "-a|--append", operands: ["write"] },
   touch: { flags: "-d|--date=name -r|--reference= -t=name", operands: ["write"] },
@@ -20,16 +28,15 @@ export const FILE_PROGRAMS: Programs = {
   truncate: { flags: "-s|--size=name -r|--reference=", operands: ["write"] },
   shred: { flags: "-f|--force -u|--remove -z|--zero -n|--iterations=name", operands: ["write"] },
   "chmod|chown|chgrp": {
-    flags: "-R|--recursive -f|--silent|--quiet -v|--verbose --reference=",
     // A mode such as -x looks like a flag, so the first operand may already be a file.
-    operands: ["write"],
+    ...changer("-R|--recursive -f|--silent|--quiet -v|--verbose --reference="),
     respell: (operand) => ({ spellings: /^0\d{3}$/.test(operand) ? [operand.slice(1)] : [] }),
   },
   mv: { flags: COPYING, operands: ["replace"], copies: true },
   cp: { flags: `${COPYING} -r|-R|--recursive -a|--archive`, copies: true },
   ln: { flags: `${COPYING} -s|--symbolic`, copies: true },
   install: {
-    flags: `${COPYING} -m|--mode=name -o|--owner=name -g|--group=name -d|--directory`,
+    flags: `${COPYING} -m|--mode=name -o|--owner=name -g|--group=name -d|--directory --strip-program=script`,
     operandsWith: { "-d": ["write"] },
     copies: true,
   },
@@ -53,10 +60,16 @@ export const FILE_PROGRAMS: Programs = {
   tar: {
     bareFlags: true,
     flags: `-c|--create -x|--extract|--get -f|--file= -C|--directory=directory --exclude=name --to-command=script
-            -I|--use-compress-program=script --checkpoint-action=name`,
+            -I|--use-compress-program=script --checkpoint-action=name --rsh-command=script
+            -F|--info-script|--new-volume-script=script --remove-files`,
+    operandsWith: { "--remove-files": ["replace"] },
   },
   unzip: { flags: "-d=write -x=name" },
-  zip: { flags: "-x|--exclude=name", operands: ["write", "read"] },
+  zip: {
+    flags: "-x|--exclude=name -m|--move --unzip-command=script",
+    operands: ["write", "read"],
+    operandsWith: { "-m": ["write", "replace"] },
+  },
   cut: { flags: "-d|--delimiter=name -f|--fields=name -c|--characters=name" },
   "head|tail": { flags: "-n|--lines=name -c|--bytes=name" },
   "ls|tree|du": { flags: "-I|--ignore|--exclude=name" },

@@ -34,6 +34,8 @@ export interface Program {
   onlyLetters?: string;
   /** Flags that stand for several others. */
   shorthands?: Record<string, string>;
+  /** The letters after this flag are its value, and the next word never is: `sed -i.prev`. */
+  takesSuffix?: string;
   /** Long flags have one dash, so letters do not cluster. */
   singleDash?: boolean;
   /** The roles of the operands in order. The last one repeats. `read` by default. */

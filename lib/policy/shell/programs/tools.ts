@@ -85,7 +85,12 @@ export const TOOLS: Programs = {
     moreValues: true,
     subcommands: { "uninstall|delete|del|un": { flags: KUBE_SCOPE, moreValues: true } },
   },
-  "terraform|tofu|terragrunt|go|packer|vault": { singleDash: true, moreValues: true },
+  "terraform|tofu|terragrunt|packer|vault": { singleDash: true, moreValues: true },
+  go: {
+    flags: "-exec|--exec=name -toolexec|--toolexec=script -vettool|--vettool=script",
+    singleDash: true,
+    moreValues: true,
+  },
   npm: PACKAGE_MANAGER,
   // These two run a package's program by its name alone.
   pnpm: { ...PACKAGE_MANAGER, mayWrap: true },
