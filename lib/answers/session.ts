@@ -1,6 +1,13 @@
-import type { Capture, Subject } from "@/lib/policy/types";
-
 /** What an agent reads when its session starts, and when its hook cannot decide. */
+
+interface Subject {
+  user: string;
+  roles: readonly string[];
+  attestation?: string;
+}
+
+/** How the conversation is recorded, if it is. */
+type Capture = "redact" | "verbatim" | undefined;
 
 export interface Governance {
   subject: Subject;

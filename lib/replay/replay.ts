@@ -3,9 +3,6 @@ import { Mutex } from "async-mutex";
 import { Refusal } from "@/lib/base/errors";
 import { packagePath } from "@/lib/base/package-root";
 import type { Core } from "@/lib/core/core";
-import { proposeValid } from "@/lib/drafts/proposal";
-import { readPublished } from "@/lib/drafts/published";
-import type { Content } from "@/lib/drafts/schemas";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Report } from "./report";
 import type { Job } from "./scan";
@@ -36,22 +33,20 @@ function scanElsewhere(job: Job, signals: readonly AbortSignal[]): Promise<Repor
   });
 }
 
-/** What the content would have changed about the calls of the last days, against what is live now. */
+/** What the one side would have changed about the calls of the last days, against the other. */
 export async function replay(
   core: Core,
-  content: Omit<Content, "bases">,
+  sides: Pick<Job, "live" | "draft">,
   days: number,
   signal?: AbortSignal,
 ): Promise<Report> {
-  const published = await readPublished(core);
   const { dataDir, databaseUrl, policy } = core.settings;
   const until = Date.now() + 1;
   const job: Job = {
     location: { dataDir, databaseUrl },
     since: until - Math.round(days * DAY_SECONDS * 1000),
     until,
-    live: { documents: published.config.documents },
-    draft: { documents: proposeValid(published, content).documents },
+    ...sides,
     localDefault: policy.localDefault,
   };
   return oneAtATime.runExclusive(() => scanElsewhere(job, [core.jobs.stopping, ...(signal ? [signal] : [])]));

@@ -13,9 +13,9 @@ import {
   type Scalar,
   type YAMLMap,
 } from "yaml";
+import { compareDecimals } from "@/lib/base/decimal";
 import { ExactNumber, isObject, type JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { compareDecimals } from "@/lib/policy/decimal";
 
 /** A fault at an offset in one document's text. */
 export class SyntaxFault extends Error {

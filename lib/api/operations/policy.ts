@@ -3,10 +3,10 @@ import { documentJsonSchema } from "@/lib/documents/kinds";
 import { idOf, keyOf } from "@/lib/drafts/keys";
 import { outlineOf, outlineSchema } from "@/lib/drafts/outline";
 import { parseText } from "@/lib/drafts/proposal";
+import { replayContent } from "@/lib/drafts/replay";
 import { contentSchema } from "@/lib/drafts/schemas";
 import { simulate, simulatedSchema, simulationSchema } from "@/lib/drafts/simulate";
 import { suggestionInput, suggestionSchema, suggestRule } from "@/lib/drafts/suggest";
-import { replay } from "@/lib/replay/replay";
 import { reportSchema } from "@/lib/replay/report";
 import { reads } from "../operation";
 
@@ -52,5 +52,5 @@ export const policy = {
     .route({ method: "POST", path: "/policy/replay", summary: "Run a draft over the recorded decisions" })
     .input(contentSchema.extend({ days: z.number().positive().max(366).default(7) }))
     .output(reportSchema)
-    .handler(({ context, input, signal }) => replay(context.core, input, input.days, signal)),
+    .handler(({ context, input, signal }) => replayContent(context.core, input, input.days, signal)),
 };

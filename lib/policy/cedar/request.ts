@@ -1,7 +1,7 @@
 import type { CedarValueJson, Context, StatefulAuthorizationCall } from "@cedar-policy/cedar-wasm/nodejs";
+import { compareDecimals } from "@/lib/base/decimal";
 import { ExactNumber, isObject } from "@/lib/base/json";
 import type { Action } from "../action";
-import { compareDecimals } from "../decimal";
 import type { Question } from "../judge";
 import { resourceOf } from "../keys";
 

@@ -1,5 +1,5 @@
+import { compareDecimals } from "@/lib/base/decimal";
 import { ExactNumber, isObject } from "@/lib/base/json";
-import { compareDecimals } from "../decimal";
 import type { Condition } from "../policy-set";
 import { compilePattern } from "./pattern";
 
