@@ -6,7 +6,7 @@ import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import type { Bus } from "@/lib/store/bus";
 import { insertWithin } from "@/lib/store/insert";
 import type { Insert, Rows, Store, Tx } from "@/lib/store/types";
-import { type AuditRecord, type Head, link, sealOf } from "./link";
+import { type Head, link, sealOf } from "./link";
 
 /** Adds an entry that is committed with the transaction, or not at all. */
 export type Note = (entry: AuditEntry) => void;
@@ -19,11 +19,6 @@ interface Batch {
   committed: Promise<void>;
 }
 
-const COLUMNS = [
-  ...["id", "chain", "seq", "at", "kind", "user", "session", "machine", "source", "tool", "target"],
-  ...["effect", "rule", "ref", "details", "salt", "detailsDigest", "hash", "seal"],
-] as (keyof AuditRecord)[];
-
 /** Open pages hear of new records this often at most. */
 const ANNOUNCE_MS = 250;
 
@@ -35,6 +30,9 @@ async function gathered(entries: readonly AuditEntry[]): Promise<void> {
 }
 
 const emptyChain = (): Head => ({ chain: newId(), seq: 0, hash: "" });
+
+/** In the order of every record's own values. */
+const COLUMNS = Object.keys(link(emptyChain(), { kind: "" }));
 
 /** This process's hash chain. Nothing is acknowledged before it is durable. */
 export class AuditLog {
@@ -116,7 +114,7 @@ export class AuditLog {
       const record = link(this.#head, entry);
       if (index === entries.length - 1) record.seal = sealOf(this.vault, record.hash);
       this.#head = record;
-      return COLUMNS.map((column) => record[column]);
+      return Object.values(record);
     });
     await insert({ table: "AuditRecord", columns: COLUMNS, values });
     this.onAppended?.(entries);
