@@ -1,12 +1,20 @@
 import { Refusal } from "./errors";
 import { LIMITS } from "./limits";
 
+/** Rises each time that the native writer meets an `ExactNumber`, whose text it cannot write. */
+let exactNumbersMet = 0;
+
 /** A JSON number whose text a double would not give back, such as 9007199254740993 or 1.0. */
 export class ExactNumber {
   constructor(readonly text: string) {}
 
   valueOf(): number {
     return Number(this.text);
+  }
+
+  toJSON(): this {
+    exactNumbersMet++;
+    return this;
   }
 }
 
@@ -105,14 +113,19 @@ function write(value: unknown, sortKeys: boolean): string {
   if (value instanceof ExactNumber) return value.text;
   if (Array.isArray(value)) return `[${value.map((item) => write(item, sortKeys)).join(",")}]`;
   if (!isObject(value)) return JSON.stringify(value) ?? "null";
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  if (sortKeys) keys.sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${write(value[key], sortKeys)}`).join(",")}}`;
+  let members = "";
+  for (const key of sortKeys ? Object.keys(value).sort() : Object.keys(value)) {
+    if (value[key] !== undefined)
+      members += `${members && ","}${JSON.stringify(key)}:${write(value[key], sortKeys)}`;
+  }
+  return `{${members}}`;
 }
 
 /** Writes what `parseJson` read, with its number text. */
 export function stringifyJson(value: unknown): string {
-  return write(value, false);
+  const before = exactNumbersMet;
+  const text = JSON.stringify(value) ?? "null";
+  return exactNumbersMet === before ? text : write(value, false);
 }
 
 /** The one spelling of a value: sorted keys, no spaces, number text kept. */
