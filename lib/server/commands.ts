@@ -17,6 +17,8 @@ import { serve } from "./serve";
 export async function serveUntilStopped(flags: Flags, routes: DirectRoutes, dev?: boolean): Promise<never> {
   // On a host with memory to spare, V8 would let the heap grow to four times what is in use before collecting.
   setFlagsFromString("--heap-growing-percent=50");
+  // V8 would take a call that waits for its record for long-lived, and keep it until a full collection.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const asked = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const server = await serve(loadSettings(flags), routes, dev);
   const { core } = server.runtime;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { InFlight } from "@/lib/base/in-flight";
 import type { JsonObject } from "@/lib/base/json";
 import { parseJson, stringifyJson } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
@@ -38,7 +39,7 @@ export const newSessionId = (profile: Profile): string => `${randomUUID()}.${pro
 export class Clients {
   readonly listeners = new Map<string, Listener>();
   readonly #known = new LRUCache<string, Client>({ max: 20_000 });
-  readonly #running = new Map<string, { cancel(): void }>();
+  readonly #running = new InFlight<string, { cancel(): void }>();
   readonly #questions = new Map<string, (answer: Answer) => void>();
   readonly #peers: Peers<Delivery>;
 
@@ -64,7 +65,7 @@ export class Clients {
 
   ended({ key }: Client, id: string, request: { cancel(): void }): void {
     const name = `${key} ${id}`;
-    if (this.#running.get(name) === request) this.#running.delete(name);
+    if (this.#running.get(name) === request) this.#running.take(name);
   }
 
   /** Opens a question that only this client can answer. `id` is JSON text. */

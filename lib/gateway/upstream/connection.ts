@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/base/errors";
+import { InFlight } from "@/lib/base/in-flight";
 import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/base/json";
 import { routingHeaders } from "@/lib/protocol/mcp/headers";
 import { type Answer, notificationText, requestText } from "@/lib/protocol/mcp/jsonrpc";
@@ -37,7 +38,7 @@ export class Connection {
   #lastId = 0;
   #closing?: Promise<void>;
   #closeBecause?: string;
-  readonly #pending = new Map<number, Pending>();
+  readonly #pending = new InFlight<number, Pending>();
   readonly #scrub: Scrubber;
   readonly #router: Router;
   readonly #transport: Transport;
@@ -102,7 +103,7 @@ export class Connection {
     if (!this.#closing) {
       this.closedBecause = this.#scrub.text(cause);
       this.#closing = this.#transport.close(this.#versionHeader());
-      for (const id of [...this.#pending.keys()]) this.#fail(id, new UpstreamFailure(cause, "unknown"));
+      for (const id of this.#pending.keys()) this.#fail(id, new UpstreamFailure(cause, "unknown"));
       this.#router.withdrawAll();
       this.events.closed(this.closedBecause);
     }
@@ -117,8 +118,7 @@ export class Connection {
 
   #closeIfQuiet(): void {
     const cause = this.#closeBecause;
-    if (cause && ![...this.#pending.values()].some(({ timer }) => timer))
-      queueMicrotask(() => this.close(cause));
+    if (cause && !this.#pending.values().some(({ timer }) => timer)) queueMicrotask(() => this.close(cause));
   }
 
   #versionHeader(): Record<string, string> {
@@ -130,9 +130,8 @@ export class Connection {
   }
 
   #take(id: number): Pending | undefined {
-    const pending = this.#pending.get(id);
+    const pending = this.#pending.take(id);
     if (!pending) return undefined;
-    this.#pending.delete(id);
     clearTimeout(pending.timer);
     this.#closeIfQuiet();
     return pending;

@@ -1,3 +1,4 @@
+import type { InFlight } from "@/lib/base/in-flight";
 import { isObject, type JsonObject, stringifyJson } from "@/lib/base/json";
 import {
   type Answer,
@@ -45,7 +46,7 @@ export class Router {
   readonly #questions = new Map<string, Question>();
 
   constructor(
-    private readonly pending: ReadonlyMap<number, Pending>,
+    private readonly pending: InFlight<number, Pending>,
     private readonly shared: boolean,
     private readonly events: RouterEvents,
     private readonly send: (text: string) => void,
@@ -81,7 +82,7 @@ export class Router {
   }
 
   #running(): Pending[] {
-    return [...this.pending.values()].filter(({ caller }) => caller && caller.client.key !== NO_CLIENT);
+    return this.pending.values().filter(({ caller }) => caller && caller.client.key !== NO_CLIENT);
   }
 
   #callOf(during?: number): Pending | undefined {
