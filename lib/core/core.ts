@@ -45,7 +45,7 @@ export async function openCore(settings: Settings, expecting?: "existing"): Prom
 
   await live.refresh();
   jobs.every("lease", CHECK_MS, () => live.refresh());
-  for (const topic of ["config", "identity"] as const) {
+  for (const topic of ["config", "identity", "session"] as const) {
     bus.subscribe(topic, () => jobs.run("lease", () => live.refresh()));
   }
 

@@ -1,10 +1,13 @@
 import { Mutex } from "async-mutex";
 import { Refusal } from "@/lib/base/errors";
-import type { Db } from "@/lib/store/types";
+import type { Db, Row } from "@/lib/store/types";
 import type { Config } from "./config";
 
 /** A replica that has not seen the database for this long no longer trusts what it has cached. */
 const LEASE_MS = 5000;
+
+/** Past this many, it is cheaper to forget all cached standing than to remember who is excepted from it. */
+export const MOST_ENDED = 10_000;
 
 /** A database that has gone silent must not hold up the denial, or the next check. */
 function inTime<T>(query: Promise<T>): Promise<T> {
@@ -14,16 +17,23 @@ function inTime<T>(query: Promise<T>): Promise<T> {
   });
 }
 
+interface Identity {
+  readonly version: number;
+  /** The sessions that have ended since this object was made. That is too common to drop every cache for. */
+  readonly ended: Set<string>;
+}
+
 export interface LiveState {
   readonly config: Config;
-  /** Replaced whenever a user, token, machine or session changes. Key caches of standing by it. */
-  readonly identity: { readonly version: number };
+  /** Replaced whenever a user, token or machine changes, or a session is revoked. Key caches of standing by it. */
+  readonly identity: Identity;
 }
 
 /** The replica's copy of what decisions need, so that an ordinary decision reads no database. */
 export class Live {
   #state?: LiveState;
   #checkedAt = 0;
+  #sessionsEnded = 0;
   #queued?: Promise<LiveState>;
   readonly #checking = new Mutex();
   readonly #listeners = new Set<(state: LiveState, previous: LiveState) => void>();
@@ -63,18 +73,32 @@ export class Live {
 
   async #check(): Promise<LiveState> {
     const startedAt = Date.now();
-    const { epoch, configVersion, identityVersion } = await inTime(this.db.workspace.findFirstOrThrow());
+    const workspace = await inTime(this.db.workspace.findFirstOrThrow());
+    const { epoch, configVersion, sessionsEnded } = workspace;
     const known = this.#state?.config.epoch === epoch ? this.#state : undefined;
     const state = {
       config: known?.config.version === configVersion ? known.config : await this.readConfig(),
-      identity: known?.identity.version === identityVersion ? known.identity : { version: identityVersion },
+      identity: await this.#identityAt(workspace, known?.identity),
     };
     const previous = this.#state;
     this.#state = state;
     this.#checkedAt = startedAt;
+    this.#sessionsEnded = sessionsEnded;
     if (previous && (state.config !== previous.config || state.identity !== previous.identity)) {
       for (const listener of this.#listeners) listener(state, previous);
     }
     return state;
+  }
+
+  async #identityAt({ identityVersion, sessionsEnded }: Row.Workspace, known?: Identity): Promise<Identity> {
+    const news = sessionsEnded - this.#sessionsEnded;
+    if (known?.version !== identityVersion || known.ended.size + news > MOST_ENDED)
+      return { version: identityVersion, ended: new Set() };
+    if (news > 0) {
+      const where = { endNumber: { gt: this.#sessionsEnded, lte: sessionsEnded } };
+      const sessions = await inTime(this.db.session.findMany({ where, select: { id: true } }));
+      for (const { id } of sessions) known.ended.add(id);
+    }
+    return known;
   }
 }

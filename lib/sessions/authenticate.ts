@@ -4,7 +4,7 @@ import { findToken } from "@/lib/identity/tokens";
 import { identityCache } from "@/lib/live/identity-cache";
 import type { LiveState } from "@/lib/live/live";
 import { readSessionToken } from "@/lib/protocol/session-token";
-import { type Agent, readStanding } from "./standing";
+import { type Agent, readStanding, sessionEnded } from "./standing";
 import { STANDING_MS } from "./standing-cache";
 
 interface Known {
@@ -35,6 +35,7 @@ export async function authenticateAgent(core: Core, bearer: string | undefined):
     throw new Refusal("UNAUTHORIZED", "Send a gateway token as the Bearer credential, or use straza mcp.");
   const state = await core.live.current();
   const { agent, expiresAt } = await cached(state, bearer, () => lookUp(core, state, bearer));
+  if (state.identity.ended.has(agent.session)) throw sessionEnded();
   if (expiresAt > Date.now()) return agent;
   throw new Refusal("UNAUTHORIZED", "The token has expired. Renew it, or ask for a new one.");
 }

@@ -9,7 +9,7 @@ import { believable, refuseBelowMinimum } from "./attestation";
 import { rememberAgent } from "./authenticate";
 import { activeHost, type Host } from "./hosts";
 import type { Presence } from "./presence";
-import { type Agent, readStanding } from "./standing";
+import { type Agent, readStanding, sessionEnded } from "./standing";
 
 const SESSION_COLUMNS = [
   "id",
@@ -91,19 +91,26 @@ export async function renew(core: Core, presence: Presence, host: Host, session:
   if (!row) throw new Refusal("UNAUTHORIZED", "This server does not know the session. Start a new one.");
   // The agent reads these words inside a sentence that says the rest.
   if (row.revokedAt) throw new Refusal("FORBIDDEN", row.revokedReason ?? "revoked");
-  if (row.endedAt) throw new Refusal("FORBIDDEN", "The session has ended. Start a new one.");
+  if (row.endedAt) throw new Refusal("FORBIDDEN", sessionEnded().message);
   const agent = await readStanding(core.db, session);
   presence.saw({ machine: host.machine, session });
   // The daemon may have heard of a new policy or key from another replica, ahead of this one.
   return grant(core, (await core.live.refresh()).config, agent);
 }
 
+/** The session's token stops working on this replica by the time this returns. */
 export async function endSession(core: Core, { user, machine, token }: Host, session: string): Promise<void> {
   await core.audit.transaction(async (tx, note) => {
+    // Raising the count locks its row, so the numbers are committed in order and no replica skips one.
+    const { sessionsEnded: endNumber } = await tx.workspace.update({
+      where: { id: 1 },
+      data: { sessionsEnded: { increment: 1 } },
+    });
     const where = { id: session, machine, token, endedAt: null };
-    const { count } = await tx.session.updateMany({ where, data: { endedAt: new Date() } });
+    const { count } = await tx.session.updateMany({ where, data: { endedAt: new Date(), endNumber } });
     if (count > 0)
       note({ kind: "session.ended", user, session, machine: machine ?? undefined, source: "straza" });
   });
   core.bus.publish("session");
+  await core.live.refresh();
 }

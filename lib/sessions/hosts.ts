@@ -26,9 +26,10 @@ export async function enrol(
   const credential = `${CREDENTIAL_PREFIX}${randomSecret()}`;
   const machine = newId();
   const user = await core.audit.transaction(async (tx, note) => {
-    const { name: user } = await activeAccount(tx, (await spendToken(tx, token, "enroll")).user);
+    const { user, createdBy: enrolledBy } = await spendToken(tx, token, "enroll");
+    await activeAccount(tx, user);
     await tx.machine.create({
-      data: { ...described, id: machine, user, credentialDigest: sha256(credential) },
+      data: { ...described, id: machine, user, enrolledBy, credentialDigest: sha256(credential) },
     });
     note({
       kind: "machine.enrolled",

@@ -16,6 +16,9 @@ export interface Agent {
 export const machineDisabled = (): Refusal =>
   new Refusal("FORBIDDEN", "This machine is disabled. Ask an administrator to enable it.");
 
+export const sessionEnded = (): Refusal =>
+  new Refusal("UNAUTHORIZED", "The session has ended. Start a new one.");
+
 /** Reads a session's standing from the database, and refuses if anything that it rests on is gone. */
 export async function readStanding(tx: Tx, sessionId: string): Promise<Agent> {
   const session = await tx.session.findUnique({ where: { id: sessionId } });
@@ -28,6 +31,7 @@ export async function readStanding(tx: Tx, sessionId: string): Promise<Agent> {
   if (session.machine && (await tx.machine.findUniqueOrThrow({ where: { id: session.machine } })).revokedAt) {
     throw machineDisabled();
   }
+  if (session.endedAt) throw sessionEnded();
   const subject = subjectOf(account, {
     attestation: session.attestation as Attestation,
     harness: session.harness ?? undefined,

@@ -8,6 +8,7 @@ import { EFFECTS } from "@/lib/protocol/audit-entry";
 import type { AnswerOf, Upload } from "@/lib/protocol/machine-api";
 import type { Tx } from "@/lib/store/types";
 import type { Host } from "./hosts";
+import { countMissing, EMPTY_LEDGER, entered, type Ledger } from "./ledger";
 import { storeTurn } from "./transcript";
 
 /** Only these fields are taken from a machine. Who it is, and what kind of record this is, the server says. */
@@ -40,27 +41,28 @@ function read({ seq, text }: Upload["records"][number], spool: string): Received
   }
 }
 
-/** Counts what has arrived from a machine's spool, and records it when numbers are left over. */
-async function reckon(tx: Tx, note: Note, host: Host, upload: Upload, arrived: number): Promise<number> {
+/** Enters what has arrived from a machine's spool, and records it when numbers are left over. */
+async function reckon(tx: Tx, note: Note, host: Host, upload: Upload): Promise<number> {
   if (!host.machine) return 0;
   const about = { user: host.user, machine: host.machine, source: "straza" };
   const machine = await tx.machine.findUniqueOrThrow({ where: { id: host.machine } });
-  const known = machine.spool === upload.spool ? machine : { recordsReceived: 0, recordsMissing: 0 };
+  const known = machine.spool === upload.spool ? machine : { ledger: null, recordsMissing: 0 };
   if (machine.spool && machine.spool !== upload.spool) note({ ...about, kind: "spool.replaced" });
 
-  const recordsReceived = known.recordsReceived + arrived;
-  const recordsMissing =
-    upload.through === undefined ? known.recordsMissing : Math.max(0, upload.through - recordsReceived);
+  const before: Ledger = known.ledger ? JSON.parse(known.ledger) : EMPTY_LEDGER;
+  const numbers = upload.records.flatMap(({ seq }) => seq ?? []);
+  const ledger = entered(before, numbers, upload.through);
+  const recordsMissing = countMissing(ledger);
   if (recordsMissing > known.recordsMissing) {
     note({
       ...about,
       kind: "spool.gap",
-      details: { missing: recordsMissing - known.recordsMissing, through: upload.through },
+      details: { missing: recordsMissing - known.recordsMissing, through: ledger.through },
     });
   }
   await tx.machine.update({
     where: { id: host.machine },
-    data: { spool: upload.spool, recordsReceived, recordsMissing },
+    data: { spool: upload.spool, ledger: JSON.stringify(ledger), recordsMissing },
   });
   return recordsMissing;
 }
@@ -81,20 +83,13 @@ export function storeUpload(core: Core, host: Host, upload: Upload): Promise<Ans
     });
     const own = new Set(sessions.map(({ id }) => id));
     const ids = records.map(({ id }) => id);
-    const earlier = await tx.auditRecord.findMany({
-      where: { id: { in: ids } },
-      select: { id: true, details: true },
-    });
-    const stored = new Map<string, unknown>(
-      earlier.map(({ id, details }) => [id, details && JSON.parse(details).seq]),
-    );
+    const earlier = await tx.auditRecord.findMany({ where: { id: { in: ids } }, select: { id: true } });
+    const stored = new Set(earlier.map(({ id }) => id));
 
-    let arrived = 0;
     for (const { id, seq, decision, turn, ...record } of records) {
       // A hook that took over from a killed daemon spools the same record under a second number.
-      if (seq !== undefined && stored.get(id) !== seq) arrived++;
       if (stored.has(id)) continue;
-      stored.set(id, seq);
+      stored.add(id);
       const session = record.session && own.has(record.session) ? record.session : undefined;
       const at = Math.min(record.at, Date.now());
       const about = {
@@ -112,6 +107,6 @@ export function storeUpload(core: Core, host: Host, upload: Upload): Promise<Ans
         note({ ...about, kind: "transcript.recorded", target: turn.speaker });
       } else note({ ...about, kind: "spool.unreadable" });
     }
-    return { missing: await reckon(tx, note, host, upload, arrived) };
+    return { missing: await reckon(tx, note, host, upload) };
   });
 }
