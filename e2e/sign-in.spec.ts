@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { apiClient } from "@/lib/cli/api-client";
 import { expect, signIn, test } from "./support/browser";
 import { STRAZACTL, scratchHome, succeed } from "./support/commands";
 import { startIdentityProvider } from "./support/identity-provider";
@@ -73,6 +74,21 @@ test("a password opens the page that was asked for, and confirms a terminal's co
     await expect(page).toHaveURL(`${server.publicUrl}/console`);
   });
 
+  await test.step("a stranger's wrong passwords do not keep this browser out", async () => {
+    const guess = () => apiClient(server.url).auth.login({ name: "admin", password: "a guess" });
+    await Promise.allSettled(Array.from({ length: 5 }, guess));
+    await expect(guess()).rejects.toThrow("Too many wrong passwords");
+    await signOut(page);
+    await signIn(page, server, "admin");
+    await expect(heading(page, "Overview")).toBeVisible();
+  });
+
+  await test.step("a body past the limit is refused unread", async () => {
+    const body = JSON.stringify({ name: "x".repeat(2 ** 20) });
+    const response = await fetch(`${server.url}/api/auth/callback/credentials`, { method: "POST", body });
+    expect(response.status).toBe(413);
+  });
+
   await test.step("a member lands on self-service, changes their password, and is out once disabled", async () => {
     await server.admin.users.create({ name: "mia", password: PASSWORD });
     await signIn(page, server, "mia");
@@ -94,6 +110,8 @@ test("the enterprise profile signs people in through a provider, with roles from
   const server = await startServer({
     env: {
       STRAZA_PROFILE: "enterprise",
+      // As another project may have left it in the shell.
+      NEXTAUTH_URL: `${provider.issuer}/another-project`,
       STRAZA_SIGN_IN_OIDC_ISSUER: provider.issuer,
       STRAZA_SIGN_IN_OIDC_CLIENT_SECRET: provider.clientSecret,
       STRAZA_SIGN_IN_OIDC_ADMIN_GROUPS: "security",
@@ -135,6 +153,10 @@ test("the enterprise profile signs people in through a provider, with roles from
     await server.admin.users.change({ name, disabled: true });
     await viaProvider();
     await expect(page.getByText("Your account is disabled")).toBeVisible();
+
+    await page.goto(`${server.publicUrl}/api/auth/callback/oidc?code=made-up`);
+    await expect(page.getByText("the server's log says why")).toBeVisible();
+    await expect.poll(server.output).toContain("state value could not be parsed");
 
     await page.getByText("Use the break-glass account").click();
     await page.getByLabel("Username").fill("admin");

@@ -19,11 +19,27 @@ export async function keepSecret(secret: string): Promise<void> {
   localStorage.setItem(SECRET_KEY, secret);
 }
 
+/** Outlasts a sign-in. With it, a stranger's wrong passwords for that name do not hold this browser up. */
+const markKey = (name: string): string => `countersign-mark ${name.trim().toLowerCase()}`;
+
+export function keepMark(name: string, mark: string): void {
+  localStorage.setItem(markKey(name), mark);
+}
+
 /** Signs in without leaving the page, which also serves to renew a sign-in that must be fresh. */
 export async function signInWithPassword(name: string, password: string): Promise<void> {
-  const { url, code } = await signIn("credentials", { name, password, redirect: false, redirectTo: "/" });
+  const mark = localStorage.getItem(markKey(name)) ?? "";
+  const { url, code } = await signIn("credentials", {
+    name,
+    password,
+    mark,
+    redirect: false,
+    redirectTo: "/",
+  });
   if (!url) throw new Error(code ?? "The server failed at signing you in. Its log says why.");
-  await keepSecret(new URL(url).hash.slice(1));
+  const { hash, searchParams } = new URL(url);
+  await keepSecret(hash.slice(1));
+  keepMark(name, searchParams.get("mark") ?? "");
 }
 
 /** Leaves for the identity provider. With `fresh`, the provider is asked not to rely on its own session. */

@@ -4,10 +4,11 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { client } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
+import { keepMark } from "@/components/api/sign-in";
 import { NewPasswordField } from "@/components/sign-in/new-password-field";
 import { Card } from "@/components/ui/card";
 import { DescriptionList, Detail } from "@/components/ui/description-list";
-import { Field, Input } from "@/components/ui/field";
+import { Checkbox, Field, Input } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Page } from "@/components/ui/page";
 import { UserFacts } from "./user-facts";
@@ -16,7 +17,12 @@ export function Account(): ReactNode {
   const me = useMe();
 
   async function changePassword(values: FormValues, form: HTMLFormElement): Promise<void> {
-    await client.auth.changePassword({ current: values.text("current"), password: values.text("password") });
+    const { mark } = await client.auth.changePassword({
+      current: values.text("current"),
+      password: values.text("password"),
+      revokeAccess: values.checked("revokeAccess"),
+    });
+    keepMark(me.name, mark);
     form.reset();
     toast.success("Your password is changed, and your other sign-ins have ended.");
   }
@@ -39,6 +45,11 @@ export function Account(): ReactNode {
               </Field>
               <NewPasswordField label="New password" required />
             </div>
+            <Checkbox
+              name="revokeAccess"
+              label="Someone else may know the old one"
+              hint="Also revokes the machines, devices and tokens that you added. An admin then admits your next device."
+            />
           </Form>
         </Card>
       )}

@@ -8,6 +8,7 @@ import { api } from "@/components/api/client";
 import { NewPasswordField } from "@/components/sign-in/new-password-field";
 import { IconButton } from "@/components/ui/button";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
+import { Checkbox } from "@/components/ui/field";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Account } from "@/lib/identity/accounts";
 
@@ -27,13 +28,6 @@ const CONFIRMED = {
     offered: (user: Account) => user.disabled,
     effect: "Their machines, tokens and sponsored agents work again.",
   },
-  removePassword: {
-    label: "Remove password",
-    icon: Eraser,
-    change: { password: null },
-    offered: (user: Account) => user.hasPassword,
-    effect: "Their sign-ins end. The identity provider's account with this name can then take this user.",
-  },
   unlink: {
     label: "Unlink from provider",
     icon: Unlink,
@@ -45,9 +39,19 @@ const CONFIRMED = {
 
 type Act = (typeof CONFIRMED)[keyof typeof CONFIRMED];
 
+function KeepAccess(): ReactNode {
+  return (
+    <Checkbox
+      name="keepAccess"
+      label="Keep the machines, devices and tokens that they added"
+      hint="Only if nobody else had the old one. Otherwise all of those are revoked."
+    />
+  );
+}
+
 export function UserActions({ user }: { user: Account }): ReactNode {
   const { name } = user;
-  const [open, setOpen] = useState<Act | "password">();
+  const [open, setOpen] = useState<Act | "password" | "no password">();
   const change = useMutation(
     api.users.change.mutationOptions({ onSuccess: () => toast.success(`Changed ${name}.`) }),
   );
@@ -58,6 +62,11 @@ export function UserActions({ user }: { user: Account }): ReactNode {
         {user.type === "human" && !user.linked && (
           <MenuItem icon={KeyRound} onSelect={() => setOpen("password")}>
             Set password
+          </MenuItem>
+        )}
+        {user.hasPassword && (
+          <MenuItem icon={Eraser} onSelect={() => setOpen("no password")}>
+            Remove password
           </MenuItem>
         )}
         {Object.values(CONFIRMED)
@@ -79,9 +88,30 @@ export function UserActions({ user }: { user: Account }): ReactNode {
           title={`Set a password for ${name}`}
           description="Their sign-ins end."
           submitLabel="Set password"
-          onSubmit={(values) => change.mutateAsync({ name, password: values.text("password") })}
+          onSubmit={(values) =>
+            change.mutateAsync({
+              name,
+              password: values.text("password"),
+              keepAccess: values.checked("keepAccess"),
+            })
+          }
         >
           <NewPasswordField label="New password" required />
+          {user.hasPassword && <KeepAccess />}
+        </FormDialog>
+      )}
+      {open === "no password" && (
+        <FormDialog
+          {...dialog}
+          title={`Remove password: ${name}`}
+          description="Their sign-ins end. The identity provider's account with this name can then take this user."
+          variant="danger"
+          submitLabel="Remove password"
+          onSubmit={(values) =>
+            change.mutateAsync({ name, password: null, keepAccess: values.checked("keepAccess") })
+          }
+        >
+          <KeepAccess />
         </FormDialog>
       )}
       {typeof open === "object" && (

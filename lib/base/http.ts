@@ -7,6 +7,10 @@ export function bearerOf(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
 }
 
+/** Whether a connection to this address stays on the machine, and so can do without TLS. */
+export const isLoopback = ({ hostname }: URL): boolean =>
+  ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+
 export function tooLarge(limit: number): Refusal {
   return new Refusal(
     "PAYLOAD_TOO_LARGE",

@@ -6,6 +6,8 @@ import type { Core } from "./core";
 export interface Actor {
   user: string;
   source: string;
+  /** The id of the token that they came with, if they called the API. */
+  token?: string;
 }
 
 /** The server itself, as on a first start. No user can have this name. */

@@ -3,6 +3,7 @@ import { newId } from "@/lib/base/id";
 import type { Core } from "@/lib/core/core";
 import type { Caller } from "@/lib/identity/callers";
 import { hasConsoleRole } from "@/lib/identity/console-roles";
+import { holdActor } from "@/lib/identity/tokens";
 import type { Notice } from "@/lib/notify/notice";
 import { queueNotice } from "@/lib/notify/outbox";
 import { spendChallenge } from "./challenges";
@@ -48,8 +49,8 @@ export async function addDevice(core: Core, caller: Caller, added: NewDevice): P
   }
   const user = caller.account.name;
   const device = await core.audit.transaction(async (tx, note) => {
-    // Locks the person's row, so that two devices cannot both be the first.
-    await tx.user.update({ where: { name: user }, data: { name: user } });
+    // Its lock also keeps two devices from both being the first.
+    await holdActor(tx, caller.actor);
     const statement = await spendChallenge(core, tx, user, { act: "add" }, added.challenge);
     const key = await checkNewKey(core, added, statement);
     const earlier = await tx.device.findMany({ where: { user } });
@@ -90,6 +91,7 @@ export async function admitDevice(
 ): Promise<Device> {
   refuseUnlessInBrowser(caller);
   const device = await core.audit.transaction(async (tx, note) => {
+    await holdActor(tx, caller.actor);
     const { user, kind, name } = await managedDevice(tx, caller, id);
     const proof = signature && (await verifyClaim(core, tx, user, { act: "admit", device: id }, signature));
     if (!proof && !mayVouchFor(core, caller, user)) {

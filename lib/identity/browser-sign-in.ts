@@ -4,14 +4,15 @@ import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 import { type SessionCookie, sessionCookie } from "./cookie";
 import { type Proof, startLogin } from "./logins";
 import { type Admission, admitFromProvider } from "./provider";
-import { checkPassword } from "./sign-in";
+import { type Attempt, browserMark, checkPassword } from "./sign-in";
 import type { MintedToken } from "./tokens";
 
 /** All that next-auth needs of the server. It runs in Next's bundle, and gets this through the runtime. */
 export interface BrowserSignIn {
   publicUrl: string;
   cookie: SessionCookie;
-  checkPassword(name: string, password: string): Promise<Proof>;
+  checkPassword(attempt: Omit<Attempt, "source">): Promise<Proof>;
+  markFor(passwordHash: string): string;
   oidc: SignInSettings["oidc"];
   admit(claims: JsonObject): Promise<Admission>;
   logFailure(error: Error): void;
@@ -22,7 +23,8 @@ export function browserSignIn(core: Core): BrowserSignIn {
   return {
     publicUrl: core.settings.server.publicUrl,
     cookie: sessionCookie(core),
-    checkPassword: (name, password) => checkPassword(core, name, password, "console"),
+    checkPassword: (attempt) => checkPassword(core, { ...attempt, source: "console" }),
+    markFor: (passwordHash) => browserMark(core, passwordHash),
     oidc: core.settings.signIn.oidc,
     admit: (claims) => admitFromProvider(core, claims),
     logFailure: (err) => core.log.error({ err }, "A sign-in failed"),

@@ -35,5 +35,6 @@ export async function identifyCaller(core: Core, request: Request): Promise<Call
     ? findToken(core.db, bearer, ["api", "login", "confirmation"])
     : browserToken(core, request));
   const source = { browser: "console", api: "api" }[token.kind] ?? "strazactl";
-  return { account: await activeAccount(core.db, token.user), actor: { user: token.user, source }, token };
+  const actor = { user: token.user, source, token: token.id };
+  return { account: await activeAccount(core.db, token.user), actor, token };
 }

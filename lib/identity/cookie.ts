@@ -10,7 +10,8 @@ export interface SessionCookie {
 export function sessionCookie({ settings, vault }: Pick<Core, "settings" | "vault">): SessionCookie {
   const { protocol, port } = new URL(settings.server.publicUrl);
   const secure = protocol === "https:";
-  // Cookies ignore ports, so two servers on one host need two names.
-  const name = `${secure ? "__Host-" : ""}countersign${port && `-${port}`}`;
+  // Cookies ignore ports, so two servers on one host need two names. next-auth joins all cookies whose
+  // names begin with this one, so none may be the beginning of another.
+  const name = `${secure ? "__Host-" : ""}countersign${port && `-${port}`}.sign-in`;
   return { name, secure, secret: vault.derive("cookies").toString("hex") };
 }

@@ -1,6 +1,8 @@
+import type { Note } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import { DAY_SECONDS } from "@/lib/policy/duration";
+import type { Tx } from "@/lib/store/types";
 import { type MintedToken, mintToken, type NewToken, SIGN_IN_KINDS } from "./tokens";
 
 const SWEEP_MS = 3_600_000;
@@ -9,27 +11,34 @@ const SWEEP_MS = 3_600_000;
 export interface Proof extends Pick<NewToken, "user" | "createdAt"> {
   /** The hash that their password matched, if they gave one. */
   passwordHash?: string;
+  /** How the identity provider knows them, if it vouched for them. */
+  providerId?: string;
 }
 
 export type Login = NewToken & Proof & { kind: (typeof SIGN_IN_KINDS)[number] };
 
 /** Gives a person who has just proved who they are the token that carries that proof. */
-export function startLogin(core: Core, { passwordHash, ...login }: Login): Promise<MintedToken> {
+export async function logIn(
+  tx: Tx,
+  note: Note,
+  { passwordHash, providerId, ...login }: Login,
+): Promise<MintedToken> {
   const actor = { user: login.user, source: login.kind === "browser" ? "console" : "strazactl" };
-  return core.audit.transaction(async (tx, note) => {
-    // Checking a password is slow, and a change made meanwhile could not revoke a token that did not exist yet.
-    const where = { name: login.user, passwordHash };
-    const { count } = await tx.user.updateMany({ where, data: { lastSignInAt: new Date() } });
-    if (count === 0)
-      throw new Refusal("UNAUTHORIZED", "The password has just changed. Sign in with the new one.");
-    const token = await mintToken(tx, actor, login);
-    note({
-      ...actor,
-      kind: "sign-in.succeeded",
-      details: { token: token.id, kind: login.kind, provedAt: token.createdAt },
-    });
-    return token;
+  // A proof takes time, and a change made meanwhile could not revoke a token that did not exist yet.
+  const where = { name: login.user, passwordHash, providerId, disabledAt: null };
+  const { count } = await tx.user.updateMany({ where, data: { lastSignInAt: new Date() } });
+  if (count === 0) throw new Refusal("UNAUTHORIZED", "The account has just changed. Sign in again.");
+  const token = await mintToken(tx, actor, login);
+  note({
+    ...actor,
+    kind: "sign-in.succeeded",
+    details: { token: token.id, kind: login.kind, provedAt: token.createdAt },
   });
+  return token;
+}
+
+export function startLogin(core: Core, login: Login): Promise<MintedToken> {
+  return core.audit.transaction((tx, note) => logIn(tx, note, login));
 }
 
 /** Leaves a stored login able to read and draft only, because an agent can now read it. */

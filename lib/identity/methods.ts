@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Core } from "@/lib/core/core";
 import { signInSettings } from "@/lib/settings/sections/sign-in";
-import { countAdmins } from "./users";
+import { countAdmins } from "./admins";
 
 export const signInMethods = z.object({
   /** The identity provider's name, if there is one. */

@@ -3,9 +3,12 @@ import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
 import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { isRefusal } from "@/lib/base/errors";
+import { readBody, refusalResponse } from "@/lib/base/http";
 import type { JsonObject } from "@/lib/base/json";
+import { MiB } from "@/lib/base/limits";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { BrowserSignIn } from "./browser-sign-in";
+import { claimsOf, mergedClaims, providerIdOf } from "./claims";
 import type { Proof } from "./logins";
 
 /** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
@@ -38,28 +41,38 @@ function oidcProvider({
   };
 }
 
-/** The claims of an ID token that next-auth has already validated. */
-function claimsOf(idToken = ""): JsonObject {
-  return JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString());
-}
-
 /** A provider can wave a browser through on a session of its own, which proves nothing about now. */
-function provedAt({ oidc }: BrowserSignIn, idToken: string): Date {
-  const seconds = claimsOf(idToken).auth_time;
+function provedAt({ oidc }: BrowserSignIn, { auth_time: seconds }: JsonObject): Date {
   if (typeof seconds === "number") return new Date(Math.min(seconds * 1000, Date.now()));
   return oidc.requireAuthTime ? new Date(0) : new Date();
 }
 
+/** next-auth wraps what went wrong in an error that only links to its manual. */
+function causeOf(error: Error): Error {
+  return (error.cause as { err?: Error } | undefined)?.err ?? error;
+}
+
+/** What a browser keeps in origin storage. */
+interface SignedIn {
+  secret: string;
+  mark?: string;
+}
+
 /** Serves one request. */
-function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void): NextAuthConfig {
+function configFor(signIn: BrowserSignIn, onSignedIn: (signedIn: SignedIn) => void): NextAuthConfig {
   const { name, secure, secret } = signIn.cookie;
-  let byPassword: Proof | undefined;
+  let proof: Proof | undefined;
   const password = Credentials({
-    credentials: { name: {}, password: {} },
+    credentials: { name: {}, password: {}, mark: {} },
     async authorize(given) {
       try {
-        byPassword = await signIn.checkPassword(String(given.name), String(given.password));
-        return { name: byPassword.user };
+        const text = (field: unknown): string => (typeof field === "string" ? field : "");
+        proof = await signIn.checkPassword({
+          name: text(given.name),
+          password: text(given.password),
+          mark: text(given.mark),
+        });
+        return { name: proof.user };
       } catch (error) {
         throw isRefusal(error) ? new SignInRefused(error.message) : error;
       }
@@ -72,21 +85,24 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
     providers: signIn.oidc.issuer ? [password, oidcProvider(signIn.oidc)] : [password],
     pages: { signIn: "/sign-in", error: "/sign-in" },
     cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
-    logger: { error: (error) => error instanceof CredentialsSignin || signIn.logFailure(error) },
+    logger: { error: (error) => error instanceof CredentialsSignin || signIn.logFailure(causeOf(error)) },
     callbacks: {
-      async signIn({ user, account, profile }) {
+      async signIn({ account, profile = {} }) {
         if (account?.type !== "oidc") return true;
-        const admission = await signIn.admit({ ...profile, ...claimsOf(account.id_token) });
+        const idToken = claimsOf(account.id_token);
+        const admission = await signIn.admit(mergedClaims(profile, idToken));
         if ("failure" in admission) return `/sign-in?error=${admission.failure}`;
-        // next-auth hands this same object to `jwt`.
-        user.name = admission.name;
+        proof = {
+          user: admission.name,
+          providerId: providerIdOf(idToken),
+          createdAt: provedAt(signIn, idToken),
+        };
         return true;
       },
-      async jwt({ token, user, account }) {
-        if (!user?.name) return token;
-        const createdAt = account?.id_token ? provedAt(signIn, account.id_token) : undefined;
-        const login = await signIn.start(byPassword ?? { user: user.name, createdAt });
-        onSignedIn(login.secret);
+      async jwt({ token }) {
+        if (!proof) return token;
+        const login = await signIn.start(proof);
+        onSignedIn({ secret: login.secret, mark: proof.passwordHash && signIn.markFor(proof.passwordHash) });
         return { sub: login.id };
       },
     },
@@ -94,17 +110,21 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (secret: string) => void):
 }
 
 /** Next builds a request's URL from where it listens. Redirects must go to where the browser is. */
-function asTheBrowserSentIt(request: NextRequest, publicUrl: string): NextRequest {
+async function asTheBrowserSentIt(request: NextRequest, publicUrl: string): Promise<NextRequest> {
   const host = request.headers.get("host");
   const origin = publicUrl.startsWith("https:") || !host ? publicUrl : `http://${host}`;
-  return new NextRequest(`${origin}${request.nextUrl.pathname}${request.nextUrl.search}`, request);
+  const { method, headers, nextUrl } = request;
+  // Anyone may post here, and next-auth would read a body of any length.
+  const body = method === "POST" ? await readBody(request, MiB) : undefined;
+  return new NextRequest(`${origin}${nextUrl.pathname}${nextUrl.search}`, { method, headers, body });
 }
 
 /** Sends a finished sign-in through the page that stores its secret, which travels in the fragment. */
-function viaSecretPage(response: Response, secret: string): Response {
+function viaSecretPage(response: Response, { secret, mark }: SignedIn): Response {
   const headers = new Headers(response.headers);
   const { origin, pathname, search } = new URL(headers.get("location") ?? "");
-  const url = `${origin}/sign-in/complete?${new URLSearchParams({ next: pathname + search })}#${secret}`;
+  const query = new URLSearchParams({ next: pathname + search, ...(mark && { mark }) });
+  const url = `${origin}/sign-in/complete?${query}#${secret}`;
   headers.set("location", url);
   // A script that posted a password gets the address as JSON, and a browser that navigated gets a redirect.
   return response.ok
@@ -113,12 +133,19 @@ function viaSecretPage(response: Response, secret: string): Response {
 }
 
 export async function handleNextAuth(signIn: BrowserSignIn, request: NextRequest): Promise<Response> {
-  let secret: string | undefined;
+  // next-auth obeys these over its configuration. Left by another project, they would send sign-ins to its address.
+  for (const name of ["AUTH_URL", "NEXTAUTH_URL", "AUTH_REDIRECT_PROXY_URL"]) delete process.env[name];
+  let signedIn: SignedIn | undefined;
   const { handlers } = NextAuth(
     configFor(signIn, (given) => {
-      secret = given;
+      signedIn = given;
     }),
   );
-  const response = await handlers.POST(asTheBrowserSentIt(request, signIn.publicUrl));
-  return secret ? viaSecretPage(response, secret) : response;
+  try {
+    const response = await handlers.POST(await asTheBrowserSentIt(request, signIn.publicUrl));
+    return signedIn ? viaSecretPage(response, signedIn) : response;
+  } catch (error) {
+    if (isRefusal(error)) return refusalResponse(error);
+    throw error;
+  }
 }

@@ -5,8 +5,8 @@ import { Refusal } from "@/lib/base/errors";
 import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { activeAccount } from "./accounts";
-import { startLogin } from "./logins";
-import { createToken, tokenLabel } from "./tokens";
+import { logIn } from "./logins";
+import { holdActor, issueToken, tokenLabel } from "./tokens";
 
 /** A command shows a code, a signed-in person confirms it in the browser, and the command gets a token. */
 export const pairingRequest = z.object({
@@ -69,6 +69,7 @@ export async function confirmPairing(
     );
   }
   await core.audit.transaction(async (tx, note) => {
+    await holdActor(tx, actor);
     const { count } = await tx.pairing.updateMany({
       where: { code, user: null, ...open() },
       data: { user, confirmedBy: actor.user },
@@ -84,11 +85,16 @@ export async function collectPairing(core: Core, secret: string): Promise<string
   if (!pairing) throw gone();
   const { code, user, confirmedBy } = pairing;
   if (!user || !confirmedBy) return undefined;
-  if ((await core.db.pairing.deleteMany({ where: { code } })).count === 0) throw gone();
 
   const { purpose: kind, label, limited } = pairingRequest.parse(pairing);
-  const token = await (kind === "enroll"
-    ? createToken(core, { user: confirmedBy, source: "console" }, { kind, user, label })
-    : startLogin(core, { kind, user, label, limited }));
+  const actor = { user: confirmedBy, source: "console" };
+  // One transaction, so that a reset of the password finds either the code or its token.
+  const token = await core.audit.transaction(async (tx, note) => {
+    await holdActor(tx, actor);
+    if ((await tx.pairing.deleteMany({ where: { code } })).count === 0) throw gone();
+    return kind === "enroll"
+      ? issueToken(tx, note, actor, { kind, user, label })
+      : logIn(tx, note, { kind, user, label, limited });
+  });
   return token.secret;
 }

@@ -12,7 +12,8 @@ const COST = { N: 2 ** 15, r: 8, p: 3, maxmem: 2 ** 26 };
 /** A flood of guesses leaves half of Node's four threads to files and name lookups. */
 const hashing = new Semaphore(2);
 
-function derive(password: string, salt: string): Promise<Buffer> {
+/** What is `urgent` goes ahead of strangers' guesses, of which there can be any number. */
+function derive(password: string, salt: string, urgent: boolean): Promise<Buffer> {
   return hashing.runExclusive(
     () =>
       new Promise<Buffer>((resolve, reject) =>
@@ -20,6 +21,8 @@ function derive(password: string, salt: string): Promise<Buffer> {
           error ? reject(error) : resolve(key),
         ),
       ),
+    1,
+    Number(urgent),
   );
 }
 
@@ -29,12 +32,16 @@ export function mayUsePassword({ passwords, breakGlassUser }: SignInSettings, na
 
 export async function hashPassword(password: string): Promise<string> {
   const salt = randomBytes(16).toString("hex");
-  return [SCHEME, salt, (await derive(password, salt)).toString("hex")].join("$");
+  return [SCHEME, salt, (await derive(password, salt, true)).toString("hex")].join("$");
 }
 
 /** Takes as long without a hash as with one, so that timing does not tell which users exist. */
-export async function passwordMatches(password: string, stored: string | null | undefined): Promise<boolean> {
+export async function passwordMatches(
+  password: string,
+  stored: string | null | undefined,
+  { urgent = false } = {},
+): Promise<boolean> {
   const [, salt = "", expected] = stored?.split("$") ?? [];
-  const actual = await derive(password, salt);
+  const actual = await derive(password, salt, urgent);
   return expected !== undefined && timingSafeEqual(actual, Buffer.from(expected, "hex"));
 }

@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { apiClient } from "@/lib/cli/api-client";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
+import { signInSettings } from "@/lib/settings/sections/sign-in";
 import { activeAccount } from "./accounts";
+import { mergedClaims, providerIdOf } from "./claims";
 import { hashPassword } from "./passwords";
 
 const iss = "https://id.example.com";
@@ -22,6 +24,41 @@ afterAll(() => server.close());
 const admit = (sub, claims = {}) =>
   server.signIn.admit({ iss, sub, email: `${sub}@example.com`, email_verified: true, ...claims });
 const user = (sub) => server.admin.users.get({ name: `${sub}@example.com` });
+
+test("groups do not demote the last admin who can sign in, until there is another", async () => {
+  await admit("zoe", { groups: ["sec", "sre"] });
+  await admit("zoe", { groups: ["eng"] });
+  expect(await user("zoe")).toMatchObject({ roles: ["developer"], consoleRole: "admin" });
+  expect((await server.admin.audit.search({ kind: "user.kept-admin" })).items).toHaveLength(1);
+
+  await admit("yan", { groups: ["sec"] });
+  await admit("zoe", { groups: ["eng"] });
+  expect(await user("zoe")).toMatchObject({ consoleRole: "viewer" });
+});
+
+test("an address counts as verified only where the provider said so of that address", () => {
+  const verified = { email: "a@example.com", email_verified: true };
+  expect(mergedClaims(verified, { email: "boss@example.com" }).email_verified).toBeUndefined();
+  expect(
+    mergedClaims({ email: "boss@example.com" }, { email_verified: true }).email_verified,
+  ).toBeUndefined();
+  expect(mergedClaims(verified, { email: "a@example.com" })).toEqual(verified);
+  expect(mergedClaims(verified, {})).toEqual(verified);
+});
+
+test("a provider on another host must have TLS", () => {
+  const fault = (issuer) => signInSettings.safeParse({ oidc: { issuer } }).error?.issues[0].message;
+  expect(fault("http://id.example.com")).toContain("use https");
+  expect(fault("no address")).toContain("URL");
+  expect([fault(iss), fault("http://localhost:9000")]).toEqual([undefined, undefined]);
+});
+
+test("a sign-in that the provider vouched for does not outlive an unlinking that overtook it", async () => {
+  await admit("xia");
+  await server.admin.users.change({ name: "xia@example.com", unlink: true });
+  const proof = { user: "xia@example.com", providerId: providerIdOf({ iss, sub: "xia" }) };
+  await expect(server.signIn.start(proof)).rejects.toThrow("The account has just changed");
+});
 
 test("groups grant and take away the mapped roles, and leave the others alone", async () => {
   await admit("ana", { groups: ["eng", "sec"] });

@@ -6,6 +6,8 @@ import type { Core } from "@/lib/core/core";
 import type { SignInSettings } from "@/lib/settings/sections/sign-in";
 import type { Tx } from "@/lib/store/types";
 import { type Account, findAccount, toAccount, userName } from "./accounts";
+import { hasAnotherAdmin } from "./admins";
+import { providerIdOf } from "./claims";
 import type { ConsoleRole } from "./console-roles";
 import type { ProviderFailure } from "./provider-failures";
 import { insertUser, nextSignInDue, updateUser } from "./users";
@@ -62,9 +64,6 @@ async function nameNewcomer(tx: Tx, settings: SignInSettings, claims: JsonObject
   return hasOwner || name === settings.breakGlassUser ? { failure: "taken" } : { name };
 }
 
-/** A name can change hands at the provider. The subject cannot. */
-const providerIdOf = ({ iss, sub }: JsonObject): string => `${iss} ${sub}`;
-
 /** Most sign-ins change nothing, and so need not make every replica forget the identities that it knows. */
 async function readmit(core: Core, claims: JsonObject): Promise<Admission | undefined> {
   const where = { providerId: providerIdOf(claims), disabledAt: null };
@@ -92,6 +91,11 @@ async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promis
     const { grant: roles, consoleRole, email } = entitlements;
     await insertUser(tx, note, actor, { name, type: "human", roles, consoleRole, email }, credentials);
   } else {
+    const { consoleRole: offered = account.consoleRole } = entitlements;
+    if (account.consoleRole === "admin" && offered !== "admin" && !(await hasAnotherAdmin(core, tx, name))) {
+      note({ ...actor, kind: "user.kept-admin", target: name, details: { offered } });
+      entitlements.consoleRole = "admin";
+    }
     await updateUser(tx, note, actor, { name, ...entitlements }, credentials);
   }
   return admission;

@@ -2,9 +2,10 @@ import { Refusal } from "@/lib/base/errors";
 import { changeIdentity, SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Account } from "./accounts";
+import { countAdmins } from "./admins";
 import { newPassword } from "./passwords";
 import { findToken, mintToken, spendToken } from "./tokens";
-import { countAdmins, hashPasswordOf, insertUser } from "./users";
+import { hashPasswordOf, insertUser } from "./users";
 
 export interface FirstAdmin {
   name: string;

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { apiClient } from "@/lib/cli/api-client";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
+import { sessionCookie } from "./cookie";
 import { confirmPairing } from "./pairing";
 import { resetPassword } from "./password-changes";
 import { prepareSetup } from "./setup";
@@ -34,6 +35,36 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect((await (await login(" Guessed ")).auth.me()).name).toBe("guessed");
   });
 
+  test("a stranger's guesses hold up neither a known browser nor a signed-in terminal, which are counted too", async () => {
+    const name = "besieged";
+    const terminal = await server.addUser({ name, password });
+    const mark = server.signIn.markFor((await server.signIn.checkPassword({ name, password })).passwordHash);
+    const inBrowser = (more) => server.signIn.checkPassword({ name, password, mark, ...more });
+    const fifthGuess = async (guess) => {
+      await expect(guess()).rejects.toThrow("is wrong");
+      await server.core.db.signInFailure.updateMany({
+        where: { name: { startsWith: name } },
+        data: { count: 5 },
+      });
+    };
+
+    await fifthGuess(() => login(name, "guess"));
+    expect(await inBrowser({})).toMatchObject({ user: name });
+    expect(await terminal.auth.login({ name, password, kind: "confirmation" })).toHaveProperty("token");
+    // Those successes gave the stranger no new guesses, and neither does a made-up mark or another's login.
+    await expect(login(name)).rejects.toThrow("Too many wrong passwords");
+    await expect(inBrowser({ mark: "made up" })).rejects.toThrow("Too many wrong passwords");
+    await expect(server.admin.auth.login({ name, password })).rejects.toThrow("Too many wrong passwords");
+
+    await fifthGuess(() => inBrowser({ password: "guess" }));
+    await expect(inBrowser({})).rejects.toThrow("Too many wrong passwords");
+
+    const changed = await terminal.auth.changePassword({ current: password, password: "a new password" });
+    await fifthGuess(() => login(name, "guess"));
+    await expect(inBrowser({ password: "a new password" })).rejects.toThrow("Too many wrong passwords");
+    expect(await inBrowser({ password: "a new password", ...changed })).toMatchObject({ user: name });
+  });
+
   test("an unknown name gets the answer of a wrong password, and stays out of the audit", async () => {
     await expect(login("hunter2-typed-here")).rejects.toThrow("The name or the password is wrong");
     expect((await server.admin.audit.search({ text: "hunter2" })).items).toEqual([]);
@@ -50,6 +81,13 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
 
     expect(await status({ cookie, [SIGN_IN_HEADER]: mine.secret })).toBe(200);
     expect(await status({ cookie })).toBe(401);
+    const withPort = sessionCookie({
+      ...server.core,
+      settings: { server: { publicUrl: "http://localhost:8420" } },
+    });
+    const noPort = sessionCookie({ ...server.core, settings: { server: { publicUrl: "http://localhost" } } });
+    // next-auth would take the one server's cookie for a part of the other's.
+    expect(withPort.name.startsWith(noPort.name)).toBe(false);
     expect(await status({ [SIGN_IN_HEADER]: mine.secret })).toBe(401);
     expect(await status({ authorization: `Bearer ${mine.secret}` })).toBe(401);
     expect(await status({ cookie, [SIGN_IN_HEADER]: another.secret })).toBe(401);
@@ -73,12 +111,12 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
 
   test("no sign-in that was under way when the password changed outlives the change", async () => {
     await server.addUser({ name: "robbed", password });
-    const proof = await server.signIn.checkPassword("robbed", password);
+    const proof = await server.signIn.checkPassword({ name: "robbed", password });
     const logins = Array.from({ length: 4 }, () => login("robbed").catch(() => stranger));
     await server.admin.users.change({ name: "robbed", password: "a new password" });
 
     for (const thief of await Promise.all(logins)) await expect(thief.auth.me()).rejects.toThrow();
-    await expect(server.signIn.start(proof)).rejects.toThrow("The password has just changed");
+    await expect(server.signIn.start(proof)).rejects.toThrow("The account has just changed");
   });
 
   test("a code is confirmed in a browser only, and yields its token once", async () => {
@@ -135,7 +173,7 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     await server.addUser({ name: "lost", password });
     await server.admin.users.change({ name: "lost", disabled: true });
     await expect(resetPassword(server.core, "lost", "short")).rejects.toThrow("at least 8 characters");
-    await resetPassword(server.core, "lost", "found again", true);
+    await resetPassword(server.core, "lost", "found again", { admin: true });
     expect((await (await login("lost", "found again")).auth.me()).consoleRole).toBe("admin");
   });
 

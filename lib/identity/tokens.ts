@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { Note } from "@/lib/audit/log";
 import { randomSecret, sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
 import { type Page, pageInput, toPage } from "@/lib/base/page";
-import { type Actor, changeIdentity } from "@/lib/core/change";
+import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Row, Tx } from "@/lib/store/types";
 import { activeAccount, userName } from "./accounts";
@@ -82,14 +83,26 @@ export async function mintToken(tx: Tx, actor: Actor, { seconds, ...token }: New
   return { ...row, secret };
 }
 
+export async function issueToken(tx: Tx, note: Note, actor: Actor, token: NewToken): Promise<MintedToken> {
+  await holdActor(tx, actor);
+  await activeAccount(tx, token.user);
+  const minted = await mintToken(tx, actor, token);
+  const { id, kind, label, expiresAt } = minted;
+  note({ ...actor, kind: "token.created", target: token.user, details: { id, kind, label, expiresAt } });
+  return minted;
+}
+
 export function createToken(core: Core, actor: Actor, token: NewToken): Promise<MintedToken> {
-  return core.audit.transaction(async (tx, note) => {
-    await activeAccount(tx, token.user);
-    const minted = await mintToken(tx, actor, token);
-    const { id, kind, label, expiresAt } = minted;
-    note({ ...actor, kind: "token.created", target: token.user, details: { id, kind, label, expiresAt } });
-    return minted;
-  });
+  return core.audit.transaction((tx, note) => issueToken(tx, note, actor, token));
+}
+
+/**
+ * Comes first in whatever adds a way in. It locks the actor's row, so a reset of their password either
+ * waits and then revokes what was added, or has come first and ended the sign-in that asks.
+ */
+export async function holdActor(tx: Tx, { user, token }: Pick<Actor, "user" | "token">): Promise<void> {
+  await tx.user.updateMany({ where: { name: user }, data: { name: user } });
+  if (token) refuseUnlessLive(await tx.token.findUniqueOrThrow({ where: { id: token } }));
 }
 
 export function refuseUnlessLive(token: Row.Token): void {
@@ -136,22 +149,6 @@ export async function spendToken(tx: Tx, secret: string, kind: TokenKind): Promi
   });
   if (count === 0) refuseUnlessLive({ ...token, revokedAt });
   return token;
-}
-
-export function revokeToken(core: Core, actor: Actor, id: string): Promise<void> {
-  return changeIdentity(core, async (tx, note) => {
-    const token = await tx.token.findUnique({ where: { id } });
-    if (!token)
-      throw new Refusal("NOT_FOUND", `There is no token ${id}. See the ids with: strazactl tokens list`);
-    await tx.token.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
-    if (token.kind === "gateway" || token.kind === "agent") {
-      await tx.session.updateMany({
-        where: { user: token.user, token: id, endedAt: null },
-        data: { endedAt: new Date() },
-      });
-    }
-    note({ ...actor, kind: "token.revoked", target: token.user, details: { id, kind: token.kind } });
-  });
 }
 
 export const tokenFilter = pageInput.extend({ user: userName.optional() });

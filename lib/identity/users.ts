@@ -6,11 +6,14 @@ import type { Core } from "@/lib/core/core";
 import { documentName } from "@/lib/documents/kinds/envelope";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import { AGENCY_MODES, USER_TYPES } from "@/lib/policy/types";
-import type { Prisma, Row, Tx } from "@/lib/store/types";
+import type { Row, Tx } from "@/lib/store/types";
 import { type Account, findAccount, getAccount, userName } from "./accounts";
+import { countAdmins, wayInOfAdmins } from "./admins";
 import { CONSOLE_ROLES } from "./console-roles";
+import { forgetGuesses } from "./guesses";
 import { hashPassword, mayUsePassword, newPassword } from "./passwords";
-import { SIGN_IN_KINDS } from "./tokens";
+import { endSignIns, revokeAddedBy } from "./revoke";
+import { holdActor } from "./tokens";
 
 const profile = z.object({
   agencyMode: z.enum(AGENCY_MODES).optional(),
@@ -31,6 +34,12 @@ export type NewUser = z.output<typeof newUser>;
 export const userChange = profile.extend({
   name: userName,
   password: newPassword.nullish().describe("A new password, or null to take it away."),
+  keepAccess: z
+    .boolean()
+    .optional()
+    .describe(
+      "Keeps the machines, devices and tokens that the person added, when their password is replaced.",
+    ),
   unlink: z.boolean().optional().describe("Lets the next provider account with this name take this user."),
   disabled: z.boolean().optional(),
   grant: z.array(documentName).default([]),
@@ -64,10 +73,6 @@ async function grantRoles(tx: Tx, user: string, roles: readonly string[]): Promi
   for (const role of roles) {
     await tx.userRole.upsert({ where: { user_role: { user, role } }, create: { user, role }, update: {} });
   }
-}
-
-export function countAdmins(tx: Tx, among?: Prisma.UserWhereInput): Promise<number> {
-  return tx.user.count({ where: { ...among, consoleRole: "admin", type: "human", disabledAt: null } });
 }
 
 /** A person without a password answers to the identity provider, if there is one, and must show up there. */
@@ -109,7 +114,10 @@ export async function createUser(core: Core, actor: Actor, { password, ...user }
   const credentials = password
     ? { passwordHash: await hashPasswordOf(core, user.name, password) }
     : { signInDueAt: user.type === "human" ? nextSignInDue(core) : null };
-  return changeIdentity(core, (tx, note) => insertUser(tx, note, actor, user, credentials));
+  return changeIdentity(core, async (tx, note) => {
+    await holdActor(tx, actor);
+    return insertUser(tx, note, actor, user, credentials);
+  });
 }
 
 export async function updateUser(
@@ -119,7 +127,8 @@ export async function updateUser(
   change: Omit<UserChange, "password">,
   credentials: Credentials,
 ): Promise<Account> {
-  const { name, disabled, unlink, grant, revoke, ...fields } = change;
+  const { name, disabled, unlink, keepAccess, grant, revoke, ...fields } = change;
+  const before = await getAccount(tx, name);
   const disabledAt = disabled === undefined ? undefined : disabled ? new Date() : null;
   const providerId = unlink ? null : undefined;
   await tx.user.update({ where: { name }, data: { ...fields, disabledAt, providerId, ...credentials } });
@@ -128,29 +137,15 @@ export async function updateUser(
 
   const passwordChanged = credentials.passwordHash !== undefined;
   if (passwordChanged || disabled || unlink) {
-    const signIns = { user: name, kind: { in: [...SIGN_IN_KINDS] }, revokedAt: null };
-    await tx.token.updateMany({ where: signIns, data: { revokedAt: new Date() } });
-    await tx.pairing.deleteMany({ where: { OR: [{ user: name }, { confirmedBy: name }] } });
-    await tx.signInFailure.deleteMany({ where: { name } });
-    // The person's own browsers subscribe again on their next page load.
-    await tx.pushSubscription.deleteMany({ where: { user: name } });
+    await endSignIns(tx, name);
+    await forgetGuesses(tx, name);
   }
+  if (passwordChanged && before.hasPassword && !keepAccess) await revokeAddedBy(tx, note, actor, name);
   const account = await getAccount(tx, name);
   await refuseUnlessSound(tx, account);
   note({ ...actor, kind: "user.changed", target: name, details: { ...change, passwordChanged } });
   return account;
 }
-
-/** Whether this admin has a way in. One that exists only as a name is no safeguard against a lock-out. */
-const canSignIn = ({ settings }: Core): Prisma.UserWhereInput => ({
-  OR: [
-    {
-      passwordHash: { not: null },
-      name: settings.signIn.passwords === "breakGlass" ? settings.signIn.breakGlassUser : undefined,
-    },
-    ...(settings.signIn.oidc.issuer ? [{ providerId: { not: null } }] : []),
-  ],
-});
 
 export async function changeUser(
   core: Core,
@@ -160,8 +155,9 @@ export async function changeUser(
   const { name } = change;
   const passwordHash = password && (await hashPasswordOf(core, name, password));
   return changeIdentity(core, async (tx, note) => {
+    await holdActor(tx, actor);
     const before = await getAccount(tx, name);
-    const wayIn = (await countAdmins(tx, canSignIn(core))) > 0 ? canSignIn(core) : undefined;
+    const wayIn = await wayInOfAdmins(core, tx);
     const signInDueAt = passwordHash
       ? null
       : passwordHash === null && before.hasPassword

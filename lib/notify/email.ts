@@ -1,12 +1,11 @@
 import { createTransport } from "nodemailer";
 import { encodeWord } from "nodemailer/lib/mime-funcs";
+import { isLoopback } from "@/lib/base/http";
 import type { Settings } from "@/lib/settings/schema";
 import { inUtc, type Message } from "./notice";
 import { ATTEMPT_MS, Undeliverable } from "./post";
 
 type EmailSettings = NonNullable<Settings["notify"]["email"]>;
-
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 /** Mail readers turn an address into a link, and the only link here is ours. */
 const unlinked = (text: string): string => text.replace(/:\/\/|(?<=\bwww)\./gi, "[$&]");
@@ -30,11 +29,11 @@ export async function sendEmail(
   address: string,
   message: Message,
 ): Promise<void> {
-  const { hostname, username } = new URL(url);
+  const server = new URL(url);
   const transport = createTransport({
     url,
     // Otherwise anyone on the way could strip the offer of STARTTLS, and read the password.
-    requireTLS: username !== "" && !LOOPBACK.includes(hostname),
+    requireTLS: server.username !== "" && !isLoopback(server),
     dnsTimeout: ATTEMPT_MS,
     connectionTimeout: ATTEMPT_MS,
     greetingTimeout: ATTEMPT_MS,

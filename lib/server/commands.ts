@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Actor } from "@/lib/core/change";
 import { type Core, openCore } from "@/lib/core/core";
 import type { Account } from "@/lib/identity/accounts";
-import { resetPassword } from "@/lib/identity/password-changes";
+import { type ResetOptions, resetPassword } from "@/lib/identity/password-changes";
 import { prepareSetup } from "@/lib/identity/setup";
 import { backUp, restore } from "@/lib/ops/backup";
 import { rotateMasterKey } from "@/lib/ops/rotation";
@@ -62,7 +62,7 @@ export function resetPasswordOf(
   flags: Flags,
   name: string,
   password: string,
-  admin?: boolean,
+  options: ResetOptions,
 ): Promise<Account> {
-  return asOperator(flags, (core) => resetPassword(core, name, password, admin));
+  return asOperator(flags, (core) => resetPassword(core, name, password, options));
 }

@@ -1,6 +1,7 @@
 import { Refusal } from "@/lib/base/errors";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
+import { holdActor } from "@/lib/identity/tokens";
 import type { Row, Tx } from "@/lib/store/types";
 
 export async function sessionRow(tx: Tx, id: string): Promise<Row.Session> {
@@ -28,6 +29,7 @@ export function revokeSession(core: Core, actor: Actor, id: string, reason?: str
 
 export function setMachineDisabled(core: Core, actor: Actor, id: string, disabled: boolean): Promise<void> {
   return changeIdentity(core, async (tx, note) => {
+    await holdActor(tx, actor);
     const machine = await tx.machine.findUnique({ where: { id } });
     if (!machine) {
       throw new Refusal("NOT_FOUND", `There is no machine ${id}. See the ids with: strazactl machines list`);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { accountSchema, sponsoredBy, userName } from "@/lib/identity/accounts";
+import { identifyCaller } from "@/lib/identity/callers";
 import { limitLogin, startLogin } from "@/lib/identity/logins";
 import { readSignInMethods, signInMethods } from "@/lib/identity/methods";
 import {
@@ -10,11 +11,12 @@ import {
   pairingRequest,
   startPairing,
 } from "@/lib/identity/pairing";
-import { changeOwnPassword } from "@/lib/identity/password-changes";
+import { changeOwnPassword, ownPasswordChange } from "@/lib/identity/password-changes";
 import { newPassword } from "@/lib/identity/passwords";
+import { revokeToken } from "@/lib/identity/revoke";
 import { completeSetup } from "@/lib/identity/setup";
 import { checkPassword } from "@/lib/identity/sign-in";
-import { revokeToken, tokenLabel } from "@/lib/identity/tokens";
+import { tokenLabel } from "@/lib/identity/tokens";
 import { acts, anyone, reads } from "../operation";
 
 const code = z
@@ -58,8 +60,9 @@ export const auth = {
       }),
     )
     .output(z.object({ token: z.string() }))
-    .handler(async ({ context: { core }, input: { name, password, ...login } }) => {
-      const proof = await checkPassword(core, name, password, "strazactl");
+    .handler(async ({ context: { core, request }, input: { name, password, ...login } }) => {
+      const caller = await identifyCaller(core, request).catch(() => undefined);
+      const proof = await checkPassword(core, { name, password, source: "strazactl", token: caller?.token });
       return { token: (await startLogin(core, { ...login, ...proof })).secret };
     }),
 
@@ -69,7 +72,8 @@ export const auth = {
       path: "/me/password",
       summary: "Change your password, which ends your other sign-ins",
     })
-    .input(z.object({ current: z.string().max(1024), password: newPassword }))
+    .input(ownPasswordChange)
+    .output(z.object({ mark: z.string().describe("By which the sign-in page knows this browser again.") }))
     .handler(({ context: { core, caller }, input }) => changeOwnPassword(core, caller, input)),
 
   limit: reads("member")

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { pageOf } from "@/lib/base/page";
 import { userName } from "@/lib/identity/accounts";
+import { revokeToken } from "@/lib/identity/revoke";
 import {
   createToken,
   ISSUED_KINDS,
   listTokens,
-  revokeToken,
   tokenFilter,
   tokenLabel,
   tokenSchema,

@@ -11,6 +11,7 @@ export type LoadServer = () => Promise<typeof ServerCommands & { directRoutes: D
 interface ResetOptions {
   passwordStdin?: boolean;
   admin?: boolean;
+  keepAccess?: boolean;
 }
 
 function withDataOptions(command: Command): Command {
@@ -52,10 +53,15 @@ export function addServerCommands(program: Command, load: LoadServer): void {
     .description("give a person a new password and enable them, from the server's own machine")
     .option("--password-stdin", "read the password from standard input")
     .option("--admin", "also make them an admin")
-    .action(async (name: string, { passwordStdin, admin, ...flags }: Flags & ResetOptions) => {
+    .option(
+      "--keep-access",
+      "keep the machines, devices and tokens that they added, as nobody else had the old password",
+    )
+    .action(async (name: string, { passwordStdin, admin, keepAccess, ...flags }: Flags & ResetOptions) => {
       const password = await (passwordStdin ? readSecretFromStdin() : askSecret(`New password for ${name}`));
-      const account = await (await load()).resetPasswordOf(flags, name, password, admin);
+      const account = await (await load()).resetPasswordOf(flags, name, password, { admin, keepAccess });
       print(`${account.name} has a new password, and is signed out everywhere.`);
+      if (!keepAccess) print("Any machine, device or token that they added with an old password is revoked.");
     });
 
   withDataOptions(program.command("rotate-master-key"))

@@ -25,7 +25,8 @@ async function confirmPresence(
     return pairInBrowser(server, { purpose: "confirmation", label, limited: false });
   }
   const password = await (method === "stdin" ? readSecretFromStdin() : askSecret(`Password for ${user}`));
-  return (await apiClient(server).auth.login({ name: user, password, kind: "confirmation" })).token;
+  // With the stored login, a stranger's wrong guesses do not hold this up.
+  return (await apiClient(server, token).auth.login({ name: user, password, kind: "confirmation" })).token;
 }
 
 /** The API, as the api token in the environment or else as the stored login. */

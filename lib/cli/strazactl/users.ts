@@ -23,6 +23,7 @@ interface ChangeOptions {
   sponsor?: string;
   passwordStdin?: true;
   removePassword?: true;
+  keepAccess?: true;
   unlink?: true;
 }
 
@@ -71,6 +72,8 @@ async function change(name: string, options: ChangeOptions, command: Command): P
   const { passwordStdin, removePassword, ...fields } = options;
   const password = passwordStdin ? await readSecretFromStdin() : removePassword && null;
   print(`Changed ${(await (await connect(command)).users.change({ name, password, ...fields })).name}.`);
+  if (password !== undefined && !fields.keepAccess)
+    print("Any machine, device or token that they added with an old password is revoked.");
 }
 
 function addRoleCommand(users: Command, verb: "grant" | "revoke", consoleOption: Option): void {
@@ -124,6 +127,10 @@ export function addUserCommands(program: Command): void {
     .option("--sponsor <name>", "the person who answers for this user")
     .option("--password-stdin", "read a new password from standard input")
     .option("--remove-password", "take the password away, so that the identity provider can link the user")
+    .option(
+      "--keep-access",
+      "keep the machines, devices and tokens that they added, as nobody else had the old password",
+    )
     .option("--unlink", "forget the user's account at the identity provider")
     .action(change);
 

@@ -1,9 +1,15 @@
 import { z } from "zod";
+import { isLoopback } from "@/lib/base/http";
 import { documentName } from "@/lib/documents/kinds/envelope";
 
 const oidcSettings = z.strictObject({
   issuer: z
-    .url({ protocol: /^https?$/ })
+    .url({ protocol: /^https?$/, abort: true })
+    // next-auth does not check an ID token's signature: only TLS shows that it came from the provider.
+    .refine(
+      (url) => /^https:/i.test(url) || isLoopback(new URL(url)),
+      "use https, unless the provider is on this machine",
+    )
     .optional()
     .describe("The OpenID Connect provider. Setting it turns on sign-in through that provider."),
   clientId: z.string().default("countersign").describe("This server's client id at the provider."),
