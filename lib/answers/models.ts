@@ -12,6 +12,8 @@ export const modelAnswers = {
   background: "a background response reports no usage, so it cannot be metered. Send it without background.",
   unpriced: (model: string, provider: string): string =>
     `the model "${model}" has no known price, so it cannot run under a budget in money. Use another model, or ask an admin to add its price to the ModelProvider "${provider}".`,
+  unmeteredTool: (tool: string): string =>
+    `the provider does not report what its tool "${tool}" costs, so it cannot run under a budget in money. Send the call without that tool.`,
   unreachable: (provider: string, cause: string): string =>
     `the model provider "${provider}" did not finish its answer (${cause}). Retry shortly.`,
   redirected: (provider: string): string =>

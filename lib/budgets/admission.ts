@@ -43,6 +43,12 @@ interface Shortfall extends Balance {
 /** Each waiting call keeps its request in memory. */
 const WAITING_CALLS_PER_USER = 256;
 
+function whyUnpriced(call: ModelRequest, { name, prices }: Upstream): string | undefined {
+  const model = [call.pricedAs, ...call.helpers].find((it) => !prices(it));
+  if (model) return modelAnswers.unpriced(model, name);
+  return call.unmeteredTool && modelAnswers.unmeteredTool(call.unmeteredTool);
+}
+
 /**
  * Lets a call through while each of its limits has anything left after what is spent and reserved. Where
  * reservations take the rest, it waits for those calls, as they mostly cost less. Where the limit is spent,
@@ -86,9 +92,8 @@ export class Admission {
     const limits = limitsOn(config, { ...spender, roles: agent.subject.roles, limit }, at);
     const price = upstream.prices(call.pricedAs);
     const inMoney = limits.find(({ unit }) => unit === "usd");
-    if (!price && inMoney) {
-      return { status: 403, message: modelAnswers.unpriced(call.pricedAs, upstream.name), limit: inMoney };
-    }
+    const unpriced = inMoney && whyUnpriced(call, upstream);
+    if (unpriced) return { status: 403, message: unpriced, limit: inMoney };
     const most = worstCase(call, upstream.prices);
     const reservation = {
       ...{ id: newId(), at, ...spender, provider: upstream.name, model: call.model },

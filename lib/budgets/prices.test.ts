@@ -34,6 +34,43 @@ test("the hour-long cache, searches, compaction and an advisor are each charged 
   );
 });
 
+test("after a fallback, each attempt of a stream is charged at its own model's rate", async () => {
+  const meter = new AnthropicMeter();
+  const counts = { input_tokens: 1000, output_tokens: 100 };
+  const iterations = [
+    { type: "message", model: "claude-haiku-4-5", ...counts },
+    { type: "fallback_message", model: "claude-opus-4-5", ...counts },
+  ];
+  meter.read({ type: "message_start", message: { model: "claude-haiku-4-5", usage: counts } });
+  meter.read({ type: "message_delta", usage: { ...counts, iterations } });
+  expect(costOfCall(await listFor("anthropic"), "claude-haiku-4-5", meter.reported(), AT)).toBe(
+    (1500 + 7500) * 1000,
+  );
+});
+
+test("the speed that the provider reports sets the rate, and searches cost the same at either", async () => {
+  const prices = await listFor("anthropic", [{ model: "*:fast", input: 30, output: 150 }]);
+  const dollars = (asked: string, speed: string) => {
+    const meter = new AnthropicMeter();
+    const usage = { input_tokens: MILLION, speed, server_tool_use: { web_search_requests: 100 } };
+    meter.read({ model: "claude-opus-5", usage });
+    return costOfCall(prices, asked, meter.reported(), AT)! / 1e9;
+  };
+  expect(dollars("claude-opus-5:fast", "fast")).toBe(31);
+  expect(dollars("claude-opus-5:fast", "standard")).toBe(6);
+  expect(dollars("claude-opus-5", "fast")).toBe(31);
+});
+
+test("searches of the web and of files are charged, also where a row prices the tokens", async () => {
+  const meter = new OpenAiMeter();
+  meter.read({
+    output: [{ type: "web_search_call" }, { type: "file_search_call" }],
+    usage: { input_tokens: 0 },
+  });
+  for (const rows of [[], [{ model: "gpt-4o", input: 1, output: 1 }]])
+    expect(costOfCall(await listFor("openai", rows), "gpt-4o", meter.reported(), AT)).toBe(12_500_000);
+});
+
 test("the service tier that the provider reports sets the rate", async () => {
   const meter = new OpenAiMeter();
   meter.read({
@@ -53,7 +90,7 @@ test("an override wins over the table, whatever name the provider answers with",
 test("a model has no price if the table lacks it, its token rates, or its fast mode", async () => {
   const fast = readModelRequest(
     "messages",
-    Buffer.from('{"model":"claude-opus-4-6","speed":"fast"}'),
+    [Buffer.from('{"model":"claude-opus-4-6","speed":"fast"}')],
     1,
   ).pricedAs;
   expect((await listFor("anthropic"))(fast)).toBeUndefined();

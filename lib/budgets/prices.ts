@@ -16,6 +16,9 @@ interface Price {
 /** A model's price at one provider, if it has one. */
 export type PriceList = (model: string) => Price | undefined;
 
+const atStandardSpeed = (name: string): string =>
+  name.endsWith(FAST_SUFFIX) ? name.slice(0, -FAST_SUFFIX.length) : name;
+
 /** Each part is cut to fit its whole, as the table refuses counts that contradict each other. */
 function tableUsage({ input, output, ...parts }: Usage): PriceTable.Usage {
   const audio = Math.min(parts.audioInput ?? 0, input);
@@ -31,11 +34,15 @@ function tableUsage({ input, output, ...parts }: Usage): PriceTable.Usage {
     cache_audio_read_tokens: 0,
     output_audio_tokens: Math.min(parts.audioOutput ?? 0, output),
     web_searches: parts.webSearches ?? 0,
+    storage_searches: parts.fileSearches ?? 0,
   };
 }
 
-function overridePrices(row: PriceOverride): PriceTable.ModelPrice {
+/** A row prices tokens only, so searches keep the table's rates. */
+function overridePrices(row: PriceOverride, listed?: PriceTable.ModelPrice): PriceTable.ModelPrice {
   return {
+    web_searches_kcount: listed?.web_searches_kcount,
+    storage_searches_kcount: listed?.storage_searches_kcount,
     input_mtok: row.input,
     output_mtok: row.output,
     cache_read_mtok: row.cache_read,
@@ -52,12 +59,12 @@ export async function loadPriceList({ api, url, prices }: ModelProvider["spec"])
 
   function find(model: string): Price | false {
     const row = overrides.find(({ matches }) => matches(model))?.row;
-    const listed = calcPrice({}, model, { providerId });
+    const listed = calcPrice({}, atStandardSpeed(model), { providerId });
     // The table has no rates for fast mode, and an entry without token rates would count as free.
     const rates = listed?.model_price;
     if (!row && (!rates?.input_mtok || !rates.output_mtok || model.endsWith(FAST_SUFFIX))) return false;
 
-    const entry = { id: model, match: { equals: model }, prices: row ? overridePrices(row) : {} };
+    const entry = { id: model, match: { equals: model }, prices: row ? overridePrices(row, rates) : {} };
     const source = row
       ? { provider: { id: "own", name: "", api_pattern: "", models: [entry] } }
       : { providerId };
@@ -84,12 +91,13 @@ export function costOfCall(
   parts: readonly Usage[],
   at: Date,
 ): number | undefined {
-  const asked = prices(requested);
   let nanos = 0;
   for (const part of parts) {
-    const served =
-      asked?.overridden && part.model === parts[0]?.model ? asked : prices(part.model ?? requested);
-    const price = served ?? asked;
+    // A call that asked for fast mode may be served without it.
+    const asked = (part.speed === "standard" && prices(atStandardSpeed(requested))) || prices(requested);
+    const name = part.model ?? atStandardSpeed(requested);
+    const served = (part.speed === "fast" && prices(name + FAST_SUFFIX)) || prices(name);
+    const price = asked?.overridden && part.model === parts[0]?.model ? asked : (served ?? asked);
     if (!price) return undefined;
     nanos += price.costOf(part, at);
   }

@@ -39,7 +39,7 @@ export function providerError(api: Api, failure: Failure): Response {
   return Response.json(errorBody(api, failure), { status, headers });
 }
 
-/** The same, for a stream that has already begun. */
+/** The same, for a stream that has already begun. A client of Responses tells events apart by `type`. */
 export function errorEvent(api: Api, failure: Failure): string {
-  return `\nevent: error\ndata: ${JSON.stringify(errorBody(api, failure))}\n\n`;
+  return `event: error\ndata: ${JSON.stringify({ type: "error", ...errorBody(api, failure) })}\n\n`;
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { document } from "@/e2e/support/documents";
@@ -71,31 +72,6 @@ describe("metering", () => {
     },
   );
 
-  test("a stream that the caller leaves is closed at the provider, and charged for what it got to", async () => {
-    const { anthropic, charges } = await newSpender(server);
-    let closed: Promise<unknown> | undefined;
-    provider.script = (call, response) => {
-      closed = once(response, "close");
-      response.writeHead(200, SSE).write(eventsOf(call, DEFAULT_COUNTS).slice(0, 5).map(frame).join(""));
-    };
-    for await (const _ of await anthropic.messages.create({ ...CLAUDE, stream: true })) break;
-    await closed;
-    expect(await charges(1)).toMatchObject([{ ...REPORTED, outputTokens: 6, basis: "estimated" }]);
-  });
-
-  test("a stream that breaks off raises an error in the SDK, and is charged by estimate", async () => {
-    const { openai, charges } = await newSpender(server);
-    provider.script = (call, response) => {
-      const begun = eventsOf(call, DEFAULT_COUNTS).slice(0, 3).map(frame).join("");
-      response.writeHead(200, SSE).write(`${begun}data: {"id`, () => response.destroy());
-    };
-    const stream = await openai.chat.completions.create({ ...GPT, stream: true });
-    await expect(collect(stream)).rejects.toThrow('the model provider "gpt" did not finish its answer');
-    const [charge] = await charges(1);
-    expect(charge).toMatchObject({ outputTokens: 6, basis: "estimated" });
-    expect(charge!.inputTokens).toBeGreaterThan(20);
-  });
-
   test("an answer whose caller has left is still awaited for its usage", async () => {
     const { anthropic, charges } = await newSpender(server);
     const leave = new AbortController();
@@ -120,6 +96,30 @@ describe("metering", () => {
     expect(await (await post("claude/v1/messages", { ...CLAUDE, stream })).text()).toBe(sent);
     expect(await charges(1)).toMatchObject([REPORTED]);
   });
+
+  test("a compaction of a Responses conversation is a model call like any other", async () => {
+    const { openai, charges } = await newSpender(server);
+    await openai.responses.compact({ model: "gpt-4o", input: "Hi" });
+    expect(provider.calls).toMatchObject([{ path: "/v1/responses/compact" }]);
+    expect(await charges(1)).toMatchObject([{ ...REPORTED, usd: 0.004 }]);
+  });
+
+  test.each([
+    ["claude/v1/messages", { ...CLAUDE, fallbacks: [{ model: "home-made" }] }, '"home-made"'],
+    ["claude/v1/messages", { ...CLAUDE, fallbacks: [{ ...CLAUDE, speed: "fast" }] }, '-5:fast"'],
+    ["claude/v1/messages", { ...CLAUDE, tools: [{ type: "advisor_20260301", model: "wise" }] }, '"wise"'],
+    ["gpt/v1/responses", { model: "gpt-4o", tools: [{ type: "image_generation" }] }, '"image_generation"'],
+  ])(
+    "%s with %j hands work to something unpriced, which only a money budget refuses",
+    async (path, body, name) => {
+      const refused = await (await newSpender(server, { limit: { usd: 5 } })).post(path, body);
+      expect([refused.status, (await refused.json()).error.message]).toEqual([
+        403,
+        expect.stringContaining(name),
+      ]);
+      expect((await (await newSpender(server)).post(path, body)).status).toBe(200);
+    },
+  );
 
   test("an answer without usage is charged all the output that it was allowed", async () => {
     const { post, charges } = await newSpender(server);
@@ -154,7 +154,115 @@ describe("metering", () => {
   });
 });
 
+describe("a stream that ends early", () => {
+  const CALLS = {
+    "claude/v1/messages": CLAUDE,
+    "gpt/v1/chat/completions": GPT,
+    "gpt/v1/responses": { model: "gpt-4o", input: "Hi" },
+  };
+  const opening = (path: string, count: number) =>
+    eventsOf({ path, body: GPT }, DEFAULT_COUNTS).slice(0, count);
+  const block = (type: string) => ({ type: "content_block_start", index: 0, content_block: { type } });
+  const item = (type: string) => ({ type: "response.output_item.added", item: { type } });
+
+  /** The caller reads the events, and leaves 100 ms later. If the provider `goesOn`, it then sends its usage. */
+  async function leave(path: keyof typeof CALLS, settings: object, events, goesOn = false) {
+    const { post, charges } = await newSpender(server);
+    let finish: () => Promise<unknown>;
+    provider.script = (call, response) => {
+      const closed = once(response, "close");
+      const rest = eventsOf(call, DEFAULT_COUNTS).slice(1).map(frame).join("");
+      finish = () => (goesOn ? sleep(100).then(() => response.end(rest)) : closed);
+      response.writeHead(200, SSE).write(events.map(frame).join(""));
+    };
+    const reader = (await post(path, { ...CALLS[path], ...settings, stream: true })).body!.getReader();
+    await reader.read();
+    await sleep(100);
+    await reader.cancel();
+    await finish!();
+    return (await charges(1))[0];
+  }
+
+  test("is closed at the provider when the caller leaves, and charged for what it got to", async () => {
+    const charge = await leave("claude/v1/messages", {}, opening("messages", 5));
+    expect(charge).toMatchObject({ ...REPORTED, outputTokens: 6, basis: "estimated" });
+  });
+
+  test.each([
+    ["claude/v1/messages", { max_tokens: 20 }, [...opening("messages", 1), block("thinking")]],
+    ["gpt/v1/responses", { max_output_tokens: 20 }, [...opening("responses", 1), item("reasoning")]],
+    ["gpt/v1/chat/completions", { max_tokens: 20 }, [{ choices: [{ delta: { role: "assistant" } }] }]],
+  ] as const)(
+    "of %s is charged for reasoning that it hid, up to its maximum",
+    async (path, settings, events) => {
+      expect(await leave(path, settings, events)).toMatchObject({ outputTokens: 20, basis: "estimated" });
+    },
+  );
+
+  test("without a maximum is charged for all that it showed, though that is more than was reserved", async () => {
+    const long = { choices: [{ delta: { content: "abc".repeat(40_000) } }] };
+    expect((await leave("gpt/v1/chat/completions", {}, [long]))!.outputTokens).toBeGreaterThanOrEqual(40_000);
+  });
+
+  test("is not free because it opened with counts of zero", async () => {
+    const response = { status: "in_progress", usage: { input_tokens: 0, output_tokens: 0 } };
+    const openai = await leave("gpt/v1/responses", {}, [{ type: "response.created", response }]);
+    const anthropic = await leave("claude/v1/messages", {}, [{ type: "message_start", message: response }]);
+    for (const charge of [openai, anthropic]) expect(charge!.inputTokens).toBeGreaterThan(10);
+  });
+
+  test.each([
+    ["gpt/v1/responses", { previous_response_id: "resp_1" }, opening("responses", 2)],
+    ["gpt/v1/responses", { input: [{ content: [{ file_id: "file_1" }] }] }, opening("responses", 2)],
+    ["gpt/v1/responses", {}, [item("web_search_call")]],
+    ["claude/v1/messages", {}, [...opening("messages", 1), block("server_tool_use")]],
+  ] as const)(
+    "of %s with %j is read to its end when the provider adds input",
+    async (path, settings, events) => {
+      expect(await leave(path, settings, events, true)).toMatchObject(REPORTED);
+    },
+  );
+
+  test.each(['data: {"ty', 'event: ping\ndata: {"ty', 'event: ping\ndata: {"type":"ping"}\n'])(
+    "by breaking off after %j raises an error in either SDK, and is charged by estimate",
+    async (last) => {
+      const { anthropic, openai, charges } = await newSpender(server);
+      provider.script = ({ path }, response) =>
+        response
+          .writeHead(200, SSE)
+          .write(opening(path, 3).map(frame).join("") + last, () => response.destroy());
+      for (const open of [
+        () => anthropic.messages.create({ ...CLAUDE, stream: true }),
+        () => openai.chat.completions.create({ ...GPT, stream: true }),
+        () => openai.responses.create({ model: "gpt-4o", input: "Hi", stream: true }),
+      ])
+        await expect(collect<unknown>(await open())).rejects.toThrow("did not finish its answer");
+      for (const charge of await charges(3)) {
+        expect(charge.basis).toBe("estimated");
+        expect(Math.min(charge.inputTokens, charge.outputTokens)).toBeGreaterThan(1);
+      }
+    },
+  );
+
+  test("with the provider's error before any work costs nothing", async () => {
+    const failed = {
+      type: "response.failed",
+      response: { error: { code: "rate_limit_exceeded" }, usage: null },
+    };
+    const charge = await leave("gpt/v1/responses", {}, [...opening("responses", 1), failed]);
+    expect(charge).toMatchObject({ usd: 0, basis: "failed" });
+  });
+});
+
 describe("what passes", () => {
+  test("a long conversation arrives whole, and the settings after it are read", async () => {
+    const { post, charges } = await newSpender(server);
+    const body = { messages: Array(20_000).fill({ content: 'é"]\\' }), model: "flat", stream: true };
+    await (await post("gpt/v1/chat/completions", body)).text();
+    expect(provider.calls[0]?.body).toEqual({ ...body, stream_options: { include_usage: true } });
+    expect(await charges(1)).toMatchObject([{ model: "flat", usd: 0.05 }]);
+  });
+
   test("the body and query arrive as sent, with the provider's key in place of the caller's", async () => {
     const { post, token } = await newSpender(server);
     const body = '{ "model": "flat",\n "seed": 9007199254740993, "text": "é\\u00e9" }';
@@ -220,6 +328,13 @@ describe("what passes", () => {
     ["gpt/v1/responses", { model: "gpt-4o", background: true }, 400, "background"],
     ["gpt/v1/responses", '{"model":"flat","model":"o1-pro"}', 400, "duplicate key"],
     ["gpt/v1/responses", '{"model":"flat","mod\\u0065l":"o1-pro"}', 400, "duplicate key"],
+    [
+      "gpt/v1/responses",
+      '{"model":"flat","input":[/*[*/],"model":"o1-pro","a":[/*]*/]}',
+      400,
+      "not valid JSON",
+    ],
+    ["gpt/v1/responses", '{"input":["a long one"],"model":x}', 400, "not valid JSON"],
     ["gpt/v1/responses", "[]", 400, "names no model"],
     ["gpt/v1/responses", "{", 400, "not valid JSON"],
   ])("%s with %j is refused before it reaches the provider", async (path, body, status, cause) => {

@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { modelAnswers } from "@/lib/answers/models";
 import { isRefusal, Refusal } from "@/lib/base/errors";
-import { bearerOf, type Endpoint, readBody } from "@/lib/base/http";
-import { MiB } from "@/lib/base/limits";
+import { bearerOf, type Endpoint } from "@/lib/base/http";
 import type { Core } from "@/lib/core/core";
 import { guardedAgent } from "@/lib/gateway/upstream/address-guard";
 import { Admission } from "./admission";
@@ -17,21 +16,13 @@ import { type Api, OPERATIONS, readModelRequest } from "./model-request";
 import { failureOf, providerError } from "./provider-errors";
 import { openUpstream, upstreamUrl } from "./providers";
 import { watchRaises } from "./raises";
+import { readPieces } from "./request-body";
 
-/** What Anthropic's Messages accepts. */
-const REQUEST_BYTES = 32 * MiB;
 const PATH = /^\/llm\/([^/]+)\/(?:v1\/)?(.*)$/;
 const TIDY_MS = 3_600_000;
 /** When the server stops, calls in flight get this long to finish, and then this long to be charged. */
 const FINISH_MS = 9000;
 const CUT_OFF_MS = 1000;
-
-async function readBytes(request: Request): Promise<Buffer> {
-  const fits = Number(request.headers.get("content-length") ?? Infinity) <= REQUEST_BYTES;
-  return fits
-    ? Buffer.from(await request.arrayBuffer())
-    : Buffer.from(await readBody(request, REQUEST_BYTES));
-}
 
 /** An SDK says how long it will wait. The hold ends before that, or the SDK would give up and retry. */
 function holdMs({ settings }: Core, { headers }: Request): number {
@@ -66,8 +57,8 @@ export function modelProxy(core: Core): Endpoint {
       throw new Refusal("NOT_FOUND", modelAnswers.notAModelCall(operations.map((path) => `/v1/${path}`)));
     }
     if (request.headers.has("content-encoding")) throw new Refusal("BAD_REQUEST", modelAnswers.compressed);
-    const bytes = await readBytes(request);
-    const call = readModelRequest(operation, bytes, core.settings.models.assumedOutputTokens);
+    const body = await readPieces(request);
+    const call = readModelRequest(operation, body, core.settings.models.assumedOutputTokens);
 
     if (core.jobs.stopping.aborted) throw new Refusal("SERVICE_UNAVAILABLE", modelAnswers.stopping);
     const { signal } = request;

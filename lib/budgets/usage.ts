@@ -11,9 +11,12 @@ export interface Usage {
   audioInput?: number;
   audioOutput?: number;
   webSearches?: number;
+  fileSearches?: number;
   /** The model that the provider says did the work. */
   model?: string;
   serviceTier?: string;
+  /** `fast` or `standard`, if the provider says. */
+  speed?: string;
 }
 
 /** More than any call can use. It keeps sums exact whatever a caller or a provider claims. */
@@ -43,6 +46,12 @@ export interface Meter {
   reported(): Usage[];
   /** Whether the final count has arrived. */
   complete: boolean;
+  /** Whether the provider has sent an error. */
+  failed: boolean;
+  /** Whether the model may now be writing more than the stream shows, as when it reasons. */
+  hiding: boolean;
+  /** Whether the provider has begun work of its own, such as a search, which adds input. */
+  ranTools: boolean;
   /** A guess at the output so far, for a stream that ends before its count. */
   streamedTokens: number;
 }
