@@ -1,59 +1,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Pool } from "undici";
+import { STRAZA } from "@/e2e/support/commands";
 import { document } from "@/e2e/support/documents";
+import { enrolledMachine } from "@/e2e/support/machine";
 import { listenOnLoopback } from "@/e2e/support/mcp-http";
-import { startServer } from "@/e2e/support/server";
+import { type Server, startServer } from "@/e2e/support/server";
 import { packagePath } from "@/lib/base/package-root";
 import type { Dialect } from "@/lib/store/types";
 import { installSidePackages } from "@/scripts/side-packages";
+import { type EchoClient, overHttp, overStdio } from "./clients";
 
 const echoServer = (tools: number) => [packagePath("bench/gateway/echo-server.mjs"), String(tools)];
 
-/** A bare MCP client with a session. It reads each answer whole, and checks that it holds what is due. */
-async function connect(url: string, credentials: Record<string, string> = {}) {
-  const { origin, pathname: path } = new URL(url);
-  const pool = new Pool(origin);
-  const headers: Record<string, string> = {
-    ...credentials,
-    accept: "application/json, text/event-stream",
-    "content-type": "application/json",
-  };
-  let lastId = 0;
-  const post = (message: object) =>
-    pool.request({ path, method: "POST", headers, body: JSON.stringify({ jsonrpc: "2.0", ...message }) });
-
-  const params = {
-    protocolVersion: "2025-11-25",
-    capabilities: {},
-    clientInfo: { name: "bench", version: "1" },
-  };
-  const opened = await post({ id: 0, method: "initialize", params });
-  await opened.body.dump();
-  headers["mcp-session-id"] = String(opened.headers["mcp-session-id"]);
-  headers["mcp-protocol-version"] = params.protocolVersion;
-  await (await post({ method: "notifications/initialized" })).body.dump();
-
-  async function request(method: string, params: object, due: string, leastLength = 0) {
-    const text = await (await post({ id: ++lastId, method, params })).body.text();
-    if (!text.includes(due) || text.length < leastLength)
-      throw new Error(`${url} answered ${text.slice(0, 300)}`);
-  }
-  return {
-    echo: (message: string, repeat = 1) =>
-      request(
-        "tools/call",
-        { name: "echo", arguments: { message, repeat } },
-        `"text":"${message}`,
-        message.length * repeat,
-      ),
-    list: (tools: number) => request("tools/list", {}, `"tool_${tools - 1}"`),
-    close: () => pool.destroy(),
-  };
-}
-
-export type Contender = Awaited<ReturnType<typeof connect>> & { pid: number };
+export type Contender = EchoClient & { pid: number };
 
 /** Rules on commands, paths and tools. One in ten is about the echo server, and one in a hundred reads echo's arguments. */
 function rules(count: number) {
@@ -76,19 +36,35 @@ function rules(count: number) {
   });
 }
 
-/** The built server, with authentication, 1,000 rules and the durable audit. */
-export async function startGateway(tools: number, dialect?: Dialect) {
+/** The built server, with authentication, 1,000 rules and the durable audit. `url` is of an echo server. */
+export async function startGateway(tools: number, dialect?: Dialect, url?: string) {
   const server = await startServer({ dialect });
   await server.apply(
-    document("App", "echo", { command: process.execPath, args: echoServer(tools) }) +
+    document("App", "echo", url ? { url } : { command: process.execPath, args: echoServer(tools) }) +
       document("Role", "dev", { access: [{ app: "echo", tools: ["*"] }] }) +
       document("PolicySet", "rules", { rules: rules(1000) }),
   );
   await server.admin.users.create({ name: "alice", roles: ["dev"] });
-  const client = await connect(`${server.url}/mcp/echo`, {
+  const client = await overHttp(`${server.url}/mcp/echo`, {
     authorization: `Bearer ${await server.token("alice", "gateway")}`,
   });
   return { ...client, server, pid: server.pid(), close: () => client.close().then(server.close) };
+}
+
+/** The gateway as a harness reaches it, through `straza mcp` on an enrolled machine. */
+export async function startBridge(server: Server): Promise<EchoClient> {
+  const machine = await enrolledMachine(server, "alice");
+  const env = machine.env as NodeJS.ProcessEnv;
+  const client = await overStdio(spawn(process.execPath, [STRAZA, "mcp", "echo"], { env }));
+  return { ...client, close: () => client.close().then(machine.remove) };
+}
+
+/** The gateway in front of an echo server that speaks HTTP. */
+export async function startGatewayToHttp(tools: number): Promise<EchoClient> {
+  const echo = spawn(process.execPath, [...echoServer(tools), "http"]);
+  const [url] = await once(echo.stdout, "data");
+  const gateway = await startGateway(tools, "sqlite", String(url).trim());
+  return { ...gateway, close: () => gateway.close().finally(() => echo.kill()) };
 }
 
 /** mcp-proxy at its fastest: no key, no policy, no audit and no event store. */
@@ -110,7 +86,7 @@ export async function startProxy(tools: number): Promise<Contender> {
   });
   const exited = once(child, "exit");
   while (child.exitCode === null) {
-    const client = await connect(placeholder.url).catch(() => sleep(100));
+    const client = await overHttp(placeholder.url).catch(() => sleep(100));
     if (!client) continue;
     const close = async () => {
       await client.close();

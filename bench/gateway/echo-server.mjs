@@ -1,5 +1,10 @@
-/** The least that an MCP server can do, so that the figures are the proxy's. Its argument is how many tools to list. */
+/**
+ * The least that an MCP server can do, so that the figures are the proxy's. Its argument is how many tools to
+ * list. With `http` after that, it serves on a free port and prints its URL.
+ */
+import { createServer } from "node:http";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 
 const inputSchema = {
   type: "object",
@@ -27,11 +32,19 @@ const methods = {
   }),
 };
 
-createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  if (id === undefined) return;
+function answerTo(message) {
+  const { id, method, params } = JSON.parse(message);
+  if (id === undefined) return "";
   const answer = methods[method]
     ? { result: methods[method](params) }
     : { error: { code: -32601, message: "Method not found" } };
-  process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id, ...answer })}\n`);
-});
+  return `${JSON.stringify({ jsonrpc: "2.0", id, ...answer })}\n`;
+}
+
+if (process.argv[3] === "http") {
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const answer = answerTo(await text(request));
+    response.writeHead(answer ? 200 : 202, { "content-type": "application/json" }).end(answer);
+  }).listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
+} else createInterface({ input: process.stdin }).on("line", (line) => process.stdout.write(answerTo(line)));
