@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/base/errors";
 import { readText } from "@/lib/base/http";
+import { InFlight } from "@/lib/base/in-flight";
 import { isEventStream, type Resumption, readMessages } from "@/lib/protocol/mcp/events";
 import { rawMembers } from "@/lib/protocol/mcp/raw";
 import { neverConnected } from "./address-guard";
@@ -43,7 +44,7 @@ export class HttpTransport implements Transport {
   #url: URL;
   #session: Headers = {};
   #ended = false;
-  readonly #requests = new Map<number, Abort>();
+  readonly #requests = new InFlight<number, Abort>();
   readonly #others = new Set<Abort>();
 
   constructor(
@@ -70,19 +71,17 @@ export class HttpTransport implements Transport {
     this.#others.delete(abort);
     const stale = failure instanceof StaleConnection;
     if (stale) this.#ended = true;
-    if (id !== undefined && (failure || this.#requests.has(id))) {
-      this.#requests.delete(id);
+    if (id !== undefined && (this.#requests.take(id) || failure)) {
       this.events.failed(id, failure ?? new UpstreamFailure("its response held no answer", "unknown"));
     }
   }
 
   abandon(id: number): void {
-    this.#requests.get(id)?.abort();
-    this.#requests.delete(id);
+    this.#requests.take(id)?.abort();
   }
 
   answered(id: number): void {
-    this.#requests.delete(id);
+    this.#requests.take(id);
   }
 
   async listen(headers: Headers): Promise<void> {
@@ -161,7 +160,7 @@ export class HttpTransport implements Transport {
     const deliver = (json: string): void => this.events.message(json, id);
     for (let { body, headers, statusCode } = first; statusCode < 300; ) {
       await readMessages(body, headers["content-type"], deliver, resumption);
-      if (!this.#requests.has(id) || !resumption.lastEventId) return;
+      if (!this.#requests.get(id) || !resumption.lastEventId) return;
       await sleep(resumption.retryMs ?? RECONNECT_MS, undefined, { ref: false });
       ({ body, headers, statusCode } = await this.#resume(sent, resumption, abort).catch(() => {
         throw new UpstreamFailure("it broke off its response", "unknown");
