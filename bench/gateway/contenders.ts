@@ -9,32 +9,12 @@ import { type Server, startServer } from "@/e2e/support/server";
 import { packagePath } from "@/lib/base/package-root";
 import type { Dialect } from "@/lib/store/types";
 import { installSidePackages } from "@/scripts/side-packages";
+import { mixedPolicy } from "../mixed-policy";
 import { type EchoClient, overHttp, overStdio } from "./clients";
 
 const echoServer = (tools: number) => [packagePath("bench/gateway/echo-server.mjs"), String(tools)];
 
 export type Contender = EchoClient & { pid: number };
-
-/** Rules on commands, paths and tools. One in ten is about the echo server, and one in a hundred reads echo's arguments. */
-function rules(count: number) {
-  return Array.from({ length: count }, (_, index) => {
-    const id = `rule-${index}`;
-    const onEcho = { id, tools: ["mcp.call"], apps: ["echo"] };
-    if (index % 100 === 0) {
-      return {
-        ...onEcho,
-        toolNames: { deny: ["echo"] },
-        when: [{ arg: "message", matches: `secret-${index}*` }],
-      };
-    }
-    if (index % 10 === 0) return { ...onEcho, toolNames: { deny: [`delete_${index}_*`] } };
-    if (index % 3 === 0)
-      return { id, tools: ["mcp.call"], apps: [`app-${index % 40}`], toolNames: { deny: [`drop_${index}`] } };
-    if (index % 3 === 1)
-      return { id, tools: ["shell.exec"], command: { denyPatterns: [`tool${index} --force*`] } };
-    return { id, tools: ["file.write"], paths: { deny: [`/srv/${index}/**`] } };
-  });
-}
 
 /** The built server, with authentication, 1,000 rules and the durable audit. `url` is of an echo server. */
 export async function startGateway(tools: number, dialect?: Dialect, url?: string) {
@@ -42,7 +22,7 @@ export async function startGateway(tools: number, dialect?: Dialect, url?: strin
   await server.apply(
     document("App", "echo", url ? { url } : { command: process.execPath, args: echoServer(tools) }) +
       document("Role", "dev", { access: [{ app: "echo", tools: ["*"] }] }) +
-      document("PolicySet", "rules", { rules: rules(1000) }),
+      mixedPolicy(1000),
   );
   await server.admin.users.create({ name: "alice", roles: ["dev"] });
   const client = await overHttp(`${server.url}/mcp/echo`, {
