@@ -3,12 +3,25 @@
 export const unknownTool = (name: string): string => `unknown tool "${name}"`;
 export const unknownPrompt = (name: string): string => `unknown prompt "${name}"`;
 export const unknownResource = (uri: string): string => `unknown resource "${uri}"`;
+export const unknownTask = (id: string): string => `unknown task "${id}"`;
 
 export const unknownServer = (name: string): string =>
   `Straza: unknown MCP server "${name}", or no role of yours has access to it. Check the name, or ask an admin for access.`;
 
 export const rateLimited = (server: string, rps: number): string =>
   `Straza: rate limit exceeded for the MCP server "${server}" (${rps} rps). Retry shortly`;
+
+export const tooManyTasks = (limit: number): string =>
+  `Straza: you have ${limit} unfinished tasks, which is the limit, so the call did not run. Wait for one or cancel it, then retry.`;
+
+export const tooManyStreams = (limit: number): string =>
+  `You have ${limit} streams open at the gateway, which is the limit. Close a client that you no longer use, then retry.`;
+
+export const tooManySubscriptions = (limit: number): string =>
+  `Straza: this would pass the limit of ${limit} subscriptions to one server's resources. Unsubscribe from some, then retry.`;
+
+export const uriTooLong = (limit: number): string =>
+  `Straza: a URI that is subscribed to may have at most ${limit} characters.`;
 
 export const serverUnavailable = (server: string, cause: string): string =>
   `Straza: the MCP server "${server}" is unavailable, so the call did not run: ${cause}. Retry shortly, and if this keeps happening ask an admin to run: strazactl apps show ${server}`;

@@ -8,6 +8,11 @@ export const LIMITS = {
   nestingDepth: 100,
   waitingCallsPerSession: 16,
   pendingRequestsPerUser: 100,
+  streamsPerUser: 256,
+  subscriptionsPerUser: 1000,
+  subscribedUriLength: 8192,
+  unfinishedTasksPerUser: 100,
+  serversPerUserAndApp: 16,
   deciderReasonLength: 500,
   hookServerTimeoutMs: 2000,
 } as const;

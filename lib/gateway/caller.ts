@@ -10,6 +10,8 @@ export interface Client {
   logLevel?: string;
 }
 
+export const userOf = (clientKey: string): string => clientKey.slice(0, clientKey.indexOf(" "));
+
 /** A server's request that a client has yet to answer. */
 export interface Question {
   answer: Promise<Answer>;
@@ -26,6 +28,8 @@ export interface Caller {
   onCancel?: () => void;
   notify(json: string): void;
   ask(method: string, params?: string): Question;
+  /** Runs the listener once, when the request ends or its client has gone. */
+  whenOver(listener: () => void): void;
   /** The call has begun to wait for a person. Returns the function to call when the wait is over. */
   hold(ref: string): () => void;
 }

@@ -1,44 +1,37 @@
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { randomUUID } from "node:crypto";
+import { readdirSync } from "node:fs";
+import type { Client } from "@modelcontextprotocol/client";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { textOf } from "@/e2e/support/mcp";
 import { serveSessions } from "@/e2e/support/mcp-http";
-import { packagePath } from "@/lib/base/package-root";
+import { capableClient, EVERYTHING, EVERYTHING_PROGRAM } from "./testing/everything";
 import { type GatewayServer, STATELESS_CLIENT, startGatewayServer, toolNames } from "./testing/gateway";
 
-const EVERYTHING = packagePath("node_modules/@modelcontextprotocol/server-everything/dist");
-const PROGRAM = { command: process.execPath, args: [`${EVERYTHING}/index.js`, "stdio"] };
-
-/** A tool that is not named here is never called, as one of them downloads a file unless it is given data. */
-const ARGUMENTS: Record<string, Record<string, unknown>[]> = {
+/** Any other tool is called once, without arguments. */
+const argumentsOfTools = (): Record<string, Record<string, unknown>[]> => ({
   echo: [{ message: "héllo 🌍" }, {}],
   "get-annotated-message": [{ messageType: "error", includeImage: true }],
-  "get-env": [],
   "get-resource-links": [{ count: 3 }],
   "get-resource-reference": [{ resourceType: "Text", resourceId: 2 }],
   "get-structured-content": [{ location: "Chicago" }],
   "get-sum": [{ a: 0.1, b: 2e21 }],
-  "get-tiny-image": [{}],
+  // Without data it would download a file. One process keeps the names for all of its sessions.
   "gzip-file-as-resource": [
-    { data: "data:text/plain,hello", outputType: "resource" },
-    { data: "data:text/plain,again" },
+    { data: "data:text/plain,hello", outputType: "resource", name: `${randomUUID()}.gz` },
+    { data: "data:text/plain,again", name: `${randomUUID()}.gz` },
   ],
-  "simulate-research-query": [{ topic: "owls" }],
+  "simulate-research-query": [{ topic: "owls", ambiguous: true }],
   "toggle-simulated-logging": [{}, {}],
   "toggle-subscriber-updates": [{}, {}],
-  "trigger-elicitation-request": [{}],
   "trigger-long-running-operation": [{ duration: 0.04, steps: 2 }],
   "trigger-sampling-request": [{ prompt: "Say hello" }],
+  "trigger-sampling-request-async": [{ prompt: "Say it later" }],
   "trigger-url-elicitation": [false, true].map((errorPath) => ({
     url: "http://localhost/form",
     elicitationId: "e1",
     errorPath,
   })),
-};
+});
 const PROMPT_ARGUMENTS = {
   city: "Oslo",
   department: "Sales",
@@ -47,69 +40,69 @@ const PROMPT_ARGUMENTS = {
   resourceId: "1",
 };
 
+const SECRET = "a-token-for-everything";
+/** What the documentation says that a server inherits. */
+const INHERITED = ["PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TZ", "TMPDIR"];
+const ENVIRONMENT = INHERITED.flatMap((name) => (name in process.env ? `${name}=${process.env[name]}` : []));
+/** Through `env -i`, as the official clients would add variables of their own. */
+const DIRECT_PROGRAM = {
+  command: "env",
+  args: ["-i", ...ENVIRONMENT, `TOKEN=${SECRET}`, EVERYTHING_PROGRAM.command, ...EVERYTHING_PROGRAM.args],
+};
+
 let server: GatewayServer;
 let http: Awaited<ReturnType<typeof serveSessions>>;
 
 beforeAll(async () => {
   const { createServer } = await import(`${EVERYTHING}/server/index.js`);
   [server, http] = await Promise.all([startGatewayServer(), serveSessions(() => createServer().server)]);
-  await server.publish("stdio", PROGRAM);
-  await server.publish("http", { url: http.url });
-});
+  await server.admin.secrets.set({ name: "token", value: SECRET });
+  await server.publish("stdio", { ...EVERYTHING_PROGRAM, env: { TOKEN: "${secret:token}" }, roots: true });
+  await server.publish("http", { url: http.url, roots: true });
+}, 60_000);
 afterAll(() => server.close().finally(http.close));
 
-const info = { name: "test", version: "1.0.0" };
-const capabilities = { sampling: {}, elicitation: { form: {}, url: {} } };
-const elicit = () => ({ action: "decline" as const });
-const sample = ({ params }: { params: object }) => ({
-  role: "assistant" as const,
-  model: "scripted",
-  content: { type: "text" as const, text: JSON.stringify(params) },
-});
-
-/** With no URL, the client starts the server itself. */
-async function connect(version: string, url?: string) {
-  const options = { requestInit: { headers: { authorization: `Bearer ${server.alice.token}` } } };
-  const program = { ...PROGRAM, stderr: "ignore" as const };
-  if (version === "1.x") {
-    const client = new ClientV1(info, { capabilities });
-    client.setRequestHandler(ElicitRequestSchema, elicit);
-    client.setRequestHandler(CreateMessageRequestSchema, sample);
-    await client.connect(url ? new HttpV1(new URL(url), options) : new StdioV1(program));
-    return client as unknown as Client;
-  }
-  const client = new Client(info, { capabilities });
-  client.setRequestHandler("elicitation/create", elicit);
-  client.setRequestHandler("sampling/createMessage", sample);
-  await client.connect(
-    url ? new StreamableHTTPClientTransport(new URL(url), options) : new StdioClientTransport(program),
-  );
-  return client;
-}
-
-/** Leaves out clocks and session ids, which differ between any two connections. */
+/** Leaves out clocks and the ids of sessions and tasks, which differ between any two connections. */
 const steady = (value: unknown) =>
   JSON.parse(
     JSON.stringify(value)
-      .replace(/\d+:\d\d:\d\d.[AP]M/g, "<time>")
-      .replace(/[0-9a-f]{8}-[0-9a-f-]{27}/g, "<id>"),
+      .replace(/\d+:\d\d:\d\d.[AP]M|\d{4}-\d\d-\d\dT[\d:.]+Z/g, "<time>")
+      .replace(/[0-9a-f]{8}-[0-9a-f-]{27}|\b[0-9a-f]{32}\b/g, "<id>"),
   );
 
-/** Everything that the server offers, with what it answers. */
-async function explore(client: Client) {
+/** Everything that the server lists, with what it answers. */
+async function explore({ client, runTask }: Awaited<ReturnType<typeof capableClient>>) {
   const answers: Record<string, unknown> = {
     server: client.getServerVersion(),
+    capabilities: client.getServerCapabilities(),
     instructions: client.getInstructions(),
   };
+  const failed: string[] = [];
   const note = async <T>(label: string, answer: Promise<T>) => {
-    answers[label] = await answer.catch(({ code, message, data }) => ({ code, message, data }));
+    answers[label] = await answer.catch(({ code, message, data }) => ({
+      isError: true,
+      code,
+      message,
+      data,
+    }));
+    if ((answers[label] as { isError?: boolean }).isError) failed.push(label);
     return answers[label] as T;
   };
-  for (const { name } of (await note("tools", client.listTools())).tools) {
-    expect(Object.keys(ARGUMENTS)).toContain(name);
-    for (const [index, args] of ARGUMENTS[name].entries())
-      await note(`${name} ${index}`, client.callTool({ name, arguments: args }));
-  }
+  const call = async ({ name, execution }: Awaited<ReturnType<Client["listTools"]>>["tools"][number]) => {
+    for (const [index, args] of (argumentsOfTools()[name] ?? [{}]).entries()) {
+      const params = { name, arguments: args };
+      await note<object>(
+        `${name} ${index}`,
+        execution?.taskSupport === "required" ? runTask(params) : client.callTool(params),
+      );
+    }
+  };
+  const { tools } = await note("tools", client.listTools());
+  // Those that take seconds run side by side.
+  const isSlow = ({ name }: { name: string }) => /async|research/.test(name);
+  for (const tool of tools) if (!isSlow(tool)) await call(tool);
+  await Promise.all(tools.filter(isSlow).map(call));
+
   for (const { name } of (await note("prompts", client.listPrompts())).prompts) {
     await note(name, client.getPrompt({ name, arguments: PROMPT_ARGUMENTS }));
   }
@@ -135,21 +128,44 @@ async function explore(client: Client) {
     client.complete({ ref: { type: "ref/prompt", name: "completable-prompt" }, argument }),
   );
   await client.close();
-  return steady(answers);
+  return steady({ ...answers, failed });
 }
 
-test.each([
+test.concurrent.each([
   ["1.x", "stdio"],
   ["1.x", "http"],
   ["2.x", "stdio"],
   ["2.x", "http"],
-])("server-everything answers the %s client over %s the same as directly", async (version, app) => {
-  await server.admin.apps.restart({ name: app });
-  const direct = await explore(await connect(version, app === "http" ? http.url : undefined));
-  const relayed = await explore(await connect(version, `${server.url}/mcp/${app}`));
-  expect(relayed).toEqual(direct);
-  expect(textOf(relayed["trigger-sampling-request 0"])).toContain("Say hello");
-  expect(Object.keys(relayed).length).toBeGreaterThan(35);
+] as const)(
+  "server-everything answers the %s client over %s the same as directly",
+  async (version, app) => {
+    const own = app === "http" ? { url: http.url } : DIRECT_PROGRAM;
+    const relay = { url: `${server.url}/mcp/${app}`, token: server.alice.token };
+    const [direct, relayed] = await Promise.all(
+      [own, relay].map((target) => capableClient(version, target).then(explore)),
+    );
+    // The secret is the one difference.
+    expect(relayed).toEqual(JSON.parse(JSON.stringify(direct).replace(SECRET, "[redacted]")));
+    if (app === "stdio") {
+      const tokens = [direct, relayed].map((answers) => JSON.parse(textOf(answers["get-env 0"])).TOKEN);
+      expect(tokens).toEqual([SECRET, "[redacted]"]);
+    }
+
+    // Equal failures would prove nothing, so only the requests that were meant to fail may.
+    expect(direct.failed).toEqual(["echo 1", "trigger-url-elicitation 1", "demo://nothing"]);
+    expect(textOf(relayed["get-roots-list 0"])).toContain("file:///work/project");
+    expect(textOf(relayed["simulate-research-query 0"].result)).toContain("User declined");
+    expect(textOf(relayed["trigger-sampling-request-async 0"])).toMatch(/^\[COMPLETED.*Say it later/s);
+    expect(textOf(relayed["trigger-elicitation-request-async 0"])).toMatch(/DECLINED.*Poll 1/s);
+  },
+  60_000,
+);
+
+test("the capable client is listed every tool that server-everything ships", async () => {
+  const shipped = readdirSync(`${EVERYTHING}/tools`).filter((file) => file !== "index.js");
+  const { client } = await capableClient("2.x", { url: `${server.url}/mcp/http`, token: server.alice.token });
+  expect((await toolNames(client)).map((name) => `${name}.js`).sort()).toEqual(shipped.sort());
+  await client.close();
 });
 
 test("a client is listed the tools that suit its abilities, before any process is started for it", async () => {
@@ -225,13 +241,4 @@ test("an update reaches the client that subscribed to the resource, and no other
   await expect.poll(() => heard).toContain(`0 ${uri}`);
   await clients[1].callTool({ name: "toggle-subscriber-updates" });
   expect(new Set(heard).size).toBe(1);
-});
-
-test("a task can be followed by the user who started it, and by no other", async () => {
-  const post = async (agent: typeof server.alice, method: string, params: object) =>
-    (await agent.post({ id: 1, method, params }, {}, "/mcp/stdio")).answer;
-  const call = { name: "simulate-research-query", arguments: { topic: "owls" }, task: { ttl: 60_000 } };
-  const { taskId } = (await post(server.alice, "tools/call", call)).result.task;
-  expect((await post(server.alice, "tasks/get", { taskId })).result).toMatchObject({ taskId });
-  expect((await post(server.bob, "tasks/get", { taskId })).error.message).toMatch(/not found/i);
 });

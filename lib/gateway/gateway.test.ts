@@ -223,7 +223,7 @@ describe("a malformed message", () => {
     ["broken JSON", '{"jsonrpc":', -32700, /not valid JSON/],
     ["an empty body", "", -32700, /not valid JSON/],
     ["a duplicate key", call('{"name":"app__fail","name":"app__echo"}'), -32700, /duplicate key/],
-    ["a key in another case", call('{"name":"app__echo","Name":"fail"}'), -32602, /lower case/],
+    ["a key in another case", call('{"name":"app__echo","Name":"fail"}'), -32602, /letter case/],
     [
       "deep nesting",
       call(`{"name":"app__echo","arguments":{"a":${"[".repeat(200)}${"]".repeat(200)}}}`),

@@ -12,6 +12,7 @@ import type { Parts } from "./parts";
 import { Changes } from "./serve/changes";
 import { Clients } from "./serve/clients";
 import { mcpEndpoint } from "./serve/endpoint";
+import { passNews } from "./serve/news";
 import { guardedAgent } from "./upstream/address-guard";
 import { Monitor } from "./upstream/monitor";
 import { Pool } from "./upstream/pool";
@@ -56,18 +57,26 @@ function followChanges(parts: Parts, changes: Changes): void {
       if (upstream.tools?.digests.some((digest) => replaced.has(digest))) void pool.retire(upstream);
     }
   });
+  // A token that runs out changes nothing that would be announced.
+  core.jobs.every("listeners' standing", core.settings.apps.recheckSeconds * 1000, async () =>
+    changes.review(true),
+  );
   core.jobs.stopping.addEventListener("abort", () => {
     for (const listener of clients.listeners.values()) listener.end();
   });
 }
 
 export function startGateway(core: Core, approvals: Approvals, builtIns: readonly BuiltInTool[]): Gateway {
-  const clients = new Clients(core);
+  const clients = new Clients(
+    core,
+    (client, news) => void core.jobs.run("news", () => passNews(parts, client, news)),
+  );
   const upstreamParts: UpstreamParts = {
     core,
     catalogs: new Catalogs(core),
     monitor: new Monitor(core.bus),
     dispatcher: guardedAgent(),
+    ask: (...question) => clients.ask(...question),
     notified: (...notice) => changes.notified(...notice),
   };
   const pool = new Pool(upstreamParts, (client) => clients.listeners.has(client));

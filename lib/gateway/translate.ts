@@ -17,6 +17,7 @@ export function paramsForServer(
   stateless: boolean,
   progressToken: number,
   logLevel?: string,
+  withRoots = false,
 ): JsonObject {
   if (!stateless && params._meta === undefined) return params;
   const given = isObject(params._meta) ? params._meta : {};
@@ -29,7 +30,9 @@ export function paramsForServer(
   const capabilities = given[META.capabilities];
   const envelope = {
     [META.version]: STATELESS_REVISION,
-    [META.capabilities]: isObject(capabilities) ? { ...capabilities, roots: undefined } : {},
+    [META.capabilities]: isObject(capabilities)
+      ? { ...capabilities, roots: withRoots ? capabilities.roots : undefined }
+      : {},
     [META.clientInfo]: given[META.clientInfo] ?? GATEWAY_INFO,
     [META.logLevel]: logLevel,
   };

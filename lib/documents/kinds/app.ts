@@ -37,6 +37,10 @@ const fields = z.strictObject({
   env: z.record(z.string().regex(/^[^=\0]+$/), template).default({}),
   cwd: literal.optional(),
   shared: z.boolean().default(false).describe("One process for all users instead of one each."),
+  roots: z
+    .boolean()
+    .default(false)
+    .describe("Gives the server each client's roots, to which it may widen its reach."),
   url: template
     .regex(
       /^https?:\/\/[^/?#@$\s]+(?:[/?]\S*)?$/i,
@@ -84,6 +88,10 @@ const spec = fields
     path: ["shared"],
     error:
       "a shared server would act for everyone with one user's secret; remove shared or use ${secret:NAME}",
+  })
+  .refine((app) => !(app.shared && app.roots), {
+    path: ["roots"],
+    error: "a shared server would apply one client's roots to everyone; remove shared or roots",
   });
 
 export const appSchema = envelope("App", spec, appName);

@@ -50,7 +50,7 @@ function secretsNamedIn(spec: object): string {
 /** Even a new comment counts, since publishing an App accepts the tools that it offers by then. */
 export function appRisks(before: Maybe<"App">, after: Maybe<"App">): string[] {
   if (!after) return [];
-  const { command, args, url } = after.spec;
+  const { command, args, url, roots } = after.spec;
   const action =
     command === undefined
       ? `Connects to ${url}`
@@ -58,7 +58,8 @@ export function appRisks(before: Maybe<"App">, after: Maybe<"App">): string[] {
   const tools = before
     ? "accepts the tools that it offers now, changed ones included"
     : "accepts the tools that it offers";
-  return [`${maskSecrets(action)}${secretsNamedIn(after.spec)}, and ${tools}.`];
+  const risk = `${maskSecrets(action)}${secretsNamedIn(after.spec)}, and ${tools}.`;
+  return roots ? [risk, "Clients tell it their roots, and it may reach whatever paths they name."] : [risk];
 }
 
 export function providerRisks(before: Maybe<"ModelProvider">, after: Maybe<"ModelProvider">): string[] {

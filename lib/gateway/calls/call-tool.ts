@@ -1,4 +1,5 @@
-import { lookAlikeArgument, rateLimited, unknownTool } from "@/lib/answers/gateway";
+import { lookAlikeArgument, rateLimited, tooManyTasks, unknownTool } from "@/lib/answers/gateway";
+import { LIMITS } from "@/lib/base/limits";
 import { mayCall } from "@/lib/policy/decide";
 import { argumentHeaders, decodeHeader } from "@/lib/protocol/mcp/headers";
 import { grantsTool } from "../catalog/access";
@@ -9,6 +10,7 @@ import { callBuiltIn } from "./built-in";
 import { forward } from "./forward";
 import { Governed } from "./govern";
 import { lookAlikeOf } from "./look-alikes";
+import { hasTooManyTasks } from "./tasks";
 import type { Ending, ToolCall } from "./tool-call";
 
 /** A name that is no tool's is the agent's own text, and only this much of it is recorded. */
@@ -41,6 +43,9 @@ export async function callTool(parts: Parts, call: ToolCall): Promise<Ending> {
   if (mismatch) return { kind: "header mismatch", header: mismatch };
   if (!parts.limiter.admits(found.app, agent.subject.user)) {
     return governed.obstruct("rate limit", rateLimited(app, found.app.spec.limits.rps ?? 0));
+  }
+  if (call.params.task !== undefined && hasTooManyTasks(parts, call)) {
+    return governed.obstruct("rate limit", tooManyTasks(LIMITS.unfinishedTasksPerUser));
   }
   return forward(parts, call, found, governed);
 }

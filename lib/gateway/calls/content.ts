@@ -1,12 +1,12 @@
 import { unknownPrompt, unknownResource } from "@/lib/answers/gateway";
 import { isObject } from "@/lib/base/json";
 import { compileGlob } from "@/lib/policy/match/glob";
-import { type Answer, failure, RPC_ERROR, result } from "@/lib/protocol/mcp/jsonrpc";
+import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import { gatewayNames, stemOf } from "../catalog/names";
 import { accessAt } from "../catalog/visible";
 import type { ClientRequest, Parts } from "../parts";
 import { listOf, listOrNone } from "./lists";
-import { admit, failureOf, pass, recordUse, type Use, upstreamFor } from "./relay";
+import { admit, pass, recordUse, type Use } from "./relay";
 
 type Owner = Pick<Required<Use>, "app" | "name">;
 
@@ -47,7 +47,7 @@ async function findResource(parts: Parts, request: ClientRequest, uri: string): 
 }
 
 /** Finds, counts and records the use of a prompt or resource. Returns its owner, or the refusal. */
-async function use(
+export async function use(
   parts: Parts,
   request: ClientRequest,
   kind: Use["kind"],
@@ -96,38 +96,4 @@ export async function complete(parts: Parts, request: ClientRequest): Promise<An
   // Only what was decided is sent, so that no second field can name something else.
   const ref = isPrompt ? { type: "ref/prompt", name: owner.name } : { type: "ref/resource", uri: owner.name };
   return pass(parts, request, owner.app, { ...params, ref });
-}
-
-export async function subscribe(parts: Parts, request: ClientRequest, uri: unknown): Promise<Answer> {
-  const owner = await use(parts, request, "resource.subscribed", { uri });
-  if ("json" in owner) return owner;
-  try {
-    const upstream = await upstreamFor(parts, request, owner.app);
-    const link = await upstream.ready();
-    const answer = link.connection.stateless
-      ? result({})
-      : (await upstream.send("resources/subscribe", { uri }, request.caller)).answer;
-    if (answer.kind === "error") return answer;
-    upstream.subscriptions.add(owner.name, request.caller.client.key);
-    if (link.connection.stateless)
-      upstream.subscriptions.announce(link, upstream.app.spec.limits.timeoutSeconds);
-    return answer;
-  } catch (error) {
-    return failureOf(owner.app, error);
-  }
-}
-
-/** Ends one of a client's subscriptions, or all. A server is told only when the last of its clients leaves. */
-export async function unsubscribe({ pool }: Parts, client: string, only?: string): Promise<Answer> {
-  for (const upstream of pool.all()) {
-    const { link, subscriptions, app } = upstream;
-    const unfollowed = subscriptions.remove(client, only);
-    if (!link || unfollowed.length === 0) continue;
-    if (link.connection.stateless) subscriptions.announce(link, app.spec.limits.timeoutSeconds);
-    else
-      await Promise.allSettled(
-        unfollowed.map((uri) => upstream.request(link, "resources/unsubscribe", { uri })),
-      );
-  }
-  return result({});
 }

@@ -19,6 +19,7 @@ import { StaleConnection, UpstreamFailure } from "../upstream/transport";
 import type { Upstream } from "../upstream/upstream";
 import { spendTicket, withoutTicket, withTicket } from "./continuation";
 import type { Governed } from "./govern";
+import { withDistinctId } from "./tasks";
 import { type Ending, passingRefusal, type ToolCall, whyUnavailable } from "./tool-call";
 
 interface Reached {
@@ -28,7 +29,7 @@ interface Reached {
 
 /** The running server, provided that it offers the very definition that the caller was shown. */
 async function reach(parts: Parts, call: ToolCall, { app, tool }: FoundTool): Promise<Reached | undefined> {
-  const upstream = await parts.pool.get(call.state, app, call.agent.subject.user, call.caller.client.profile);
+  const upstream = await parts.pool.get(call.state, app, call.agent.subject.user, call.caller.client);
   const link = await upstream.ready();
   const { name, tools } = upstream;
   return tools && offeringOf(name, parts.catalogs.of(name), tools).byName.has(tool.name)
@@ -94,7 +95,8 @@ async function send(parts: Parts, call: ToolCall, found: FoundTool, first: Reach
     const { stateless } = link.connection;
     const headers = stateless ? argumentHeaders(tool.mirrored, call.args) : undefined;
     const answer = await upstream.request(link, "tools/call", params, call.caller, headers);
-    return { kind: "answered", answer, stateless };
+    if (call.params.task === undefined) return { kind: "answered", answer, stateless };
+    return { kind: "answered", answer: withDistinctId(parts, call, link.connection, answer), stateless };
   };
   try {
     return await attempt(first).catch(async (error) => {

@@ -1,8 +1,8 @@
 import { couldNotAudit, outcomeUnknown, rateLimited } from "@/lib/answers/gateway";
 import { canonicalJson, type JsonObject } from "@/lib/base/json";
-import { maskSecrets } from "@/lib/masking/mask";
 import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import type { ClientRequest, Parts } from "../parts";
+import { recordable } from "../recordable";
 import { answerForClient } from "../translate";
 import { UpstreamFailure } from "../upstream/transport";
 import type { Upstream } from "../upstream/upstream";
@@ -12,19 +12,25 @@ import { whyUnavailable } from "./tool-call";
 
 /** What the audit keeps of one. */
 export interface Use {
-  kind: "prompt.requested" | "resource.read" | "resource.subscribed" | "completion.requested";
+  kind:
+    | "prompt.requested"
+    | "resource.read"
+    | "resource.subscribed"
+    | "completion.requested"
+    | "task.read"
+    | "task.cancelled";
   app?: string;
-  /** A prompt's name or a resource's URI. */
+  /** A prompt's name, a resource's URI or a task's id. */
   name: string;
+  /** The tool whose call began the task. */
+  tool?: string;
 }
-
-const RECORDED_LENGTH = 2000;
 
 export async function upstreamFor({ pool }: Parts, request: ClientRequest, name: string): Promise<Upstream> {
   const { state, agent, caller } = request;
   const app = state.config.documents.App.get(name);
   if (!app) throw new UpstreamFailure("it is no longer published", "no");
-  return pool.get(state, app, agent.subject.user, caller.client.profile);
+  return pool.get(state, app, agent.subject.user, caller.client);
 }
 
 /** A use with a `reason` was denied. Says whether the record is durable. */
@@ -35,10 +41,6 @@ export function recordUse(
   reason?: string,
 ): Promise<boolean> {
   const { agent, params } = request;
-  // A URI can carry as much as an argument can.
-  const kept = core.settings.privacy.arguments === "masked";
-  const masked = (text?: string): string | undefined =>
-    kept && text ? maskSecrets(text).slice(0, RECORDED_LENGTH) : undefined;
   const digest = core.vault.digest(canonicalJson({ ...params, _meta: undefined }));
   return core.audit
     .record({
@@ -49,7 +51,12 @@ export function recordUse(
       source: "gateway",
       target: use.app ?? request.app,
       effect: reason ? "deny" : "allow",
-      details: { name: masked(use.name), reason: masked(reason), digest },
+      details: {
+        name: recordable(core, use.name),
+        toolName: use.tool,
+        reason: recordable(core, reason),
+        digest,
+      },
     })
     .then(
       () => true,
@@ -82,7 +89,7 @@ export async function pass(
 export async function admit(
   parts: Parts,
   request: ClientRequest,
-  use: Required<Use>,
+  use: Use & { app: string },
 ): Promise<Answer | undefined> {
   const app = request.state.config.documents.App.get(use.app);
   const limited = app && !parts.limiter.admits(app, request.agent.subject.user);

@@ -1,6 +1,6 @@
 import { sha256 } from "@/lib/base/digest";
 import { canonicalJson, type JsonObject, stringifyJson } from "@/lib/base/json";
-import { ALL_ABILITIES, isWithin, type Profile, STATELESS } from "../profile";
+import { isWithin, type Profile, STATELESS } from "../profile";
 import type { Greeting } from "../upstream/handshake";
 
 /** A tool exactly as a server described it. */
@@ -70,7 +70,10 @@ const byName = (catalog: Catalog, digests: readonly string[]): Map<string, strin
 export function viewOf(catalog: Catalog, profile: Profile): readonly string[] {
   const { views } = catalog;
   if (views[profile]) return views[profile];
-  const fullest = views[ALL_ABILITIES] ?? Object.values(views)[0] ?? [];
+  const [ablest = STATELESS] = Object.keys(views)
+    .filter((known) => known !== STATELESS)
+    .sort((a, b) => b.length - a.length);
+  const fullest = views[ablest] ?? [];
   const lesser = Object.keys(views).filter((known) => isWithin(known, profile));
   if (lesser.length === 0) return fullest;
   const offered = byName(

@@ -7,7 +7,7 @@ import type { Subject } from "@/lib/policy/types";
 import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
 import type { Parts, Viewpoint } from "../parts";
-import { type Profile, STATELESS } from "../profile";
+import { abilitiesAt, type Profile, STATELESS } from "../profile";
 import { type Access, accessOf } from "./access";
 import { stemOf } from "./names";
 import { entryOf, everAccepted, type Offering, offeringOf, type Tool } from "./offering";
@@ -26,7 +26,8 @@ function offeringFor({ pool, catalogs }: Parts, app: App, user: string, client: 
   const upstream = app.spec.shared ? undefined : pool.peek(app, user, client);
   const running = upstream?.link && upstream.tools;
   // A shared server is told of every ability, but a client is listed only what suits its own.
-  const profile = app.spec.shared && client !== STATELESS ? client : pool.profileFor(app, client);
+  const profile =
+    app.spec.shared && client !== STATELESS ? abilitiesAt(app.spec, client) : pool.profileFor(app, client);
   return offeringOf(name, catalogs.of(name), running || profile);
 }
 

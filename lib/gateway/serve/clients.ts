@@ -6,8 +6,8 @@ import { parseJson, stringifyJson } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import type { Agent } from "@/lib/sessions/standing";
-import type { Client, Question } from "../caller";
-import { NO_ABILITIES, type Profile } from "../profile";
+import type { Caller, Client, Question } from "../caller";
+import { NO_ABILITIES, PROFILE_PATTERN, type Profile } from "../profile";
 import { Peers } from "./peers";
 
 /** A stream on which a client hears of things that belong to no request. */
@@ -18,7 +18,8 @@ export interface Listener {
   readonly app?: string;
   /** Digests of what it could list when it was last told. */
   seen: Record<string, string>;
-  send(method: string, params?: JsonObject): void;
+  /** With an `id`, which is JSON text, it is a request. */
+  send(method: string, params?: JsonObject, id?: string): void;
   end(): void;
 }
 
@@ -27,11 +28,21 @@ type Delivery = { client: string } & (
   | { kind: "cancel"; id: string }
   | { kind: "answer"; id: string; answer: Answer }
   | { kind: "level"; level: string }
-  | { kind: "notice"; method: string; params?: string }
+  | { kind: "notice"; method: string; params?: string; id?: string }
+  | { kind: "news"; news: News }
 );
 
+/** What a client says to the servers that it uses, on whichever replica those run. */
+export type News =
+  | { kind: "roots" }
+  | { kind: "task"; params: string }
+  | { kind: "unsubscribed"; uri: string }
+  | { kind: "ended" };
+
+type Running = Pick<Caller, "client" | "ask"> & { cancel(): void };
+
 /** A session's id holds all that a replica must know of it, so no session is stored. */
-const SESSION_ID = /^[0-9a-f-]{36}\.(s?t?e?u?)$/;
+const SESSION_ID = new RegExp(`^[0-9a-f-]{36}\\.(${PROFILE_PATTERN})$`);
 
 export const newSessionId = (profile: Profile): string => `${randomUUID()}.${profile}`;
 
@@ -39,11 +50,14 @@ export const newSessionId = (profile: Profile): string => `${randomUUID()}.${pro
 export class Clients {
   readonly listeners = new Map<string, Listener>();
   readonly #known = new LRUCache<string, Client>({ max: 20_000 });
-  readonly #running = new InFlight<string, { cancel(): void }>();
+  readonly #running = new InFlight<string, Running>();
   readonly #questions = new Map<string, (answer: Answer) => void>();
   readonly #peers: Peers<Delivery>;
 
-  constructor(core: Core) {
+  constructor(
+    private readonly core: Core,
+    private readonly onNews: (client: string, news: News) => void,
+  ) {
     this.#peers = new Peers(core, (delivery) => void this.#take(delivery));
   }
 
@@ -59,11 +73,11 @@ export class Clients {
     return client;
   }
 
-  began({ key }: Client, id: string, request: { cancel(): void }): void {
+  began({ key }: Client, id: string, request: Running): void {
     this.#running.set(`${key} ${id}`, request);
   }
 
-  ended({ key }: Client, id: string, request: { cancel(): void }): void {
+  ended({ key }: Client, id: string, request: Running): void {
     const name = `${key} ${id}`;
     if (this.#running.get(name) === request) this.#running.take(name);
   }
@@ -79,6 +93,21 @@ export class Clients {
       answer,
       withdraw: () => this.#take({ kind: "answer", client: key, id, answer: withdrawn }) && onWithdrawn(id),
     };
+  }
+
+  /** Asks on the client's own stream, or failing that on the response to a request that it has running. */
+  ask(client: Client, method: string, params?: string): Question {
+    const { key } = client;
+    const listens = this.listeners.has(key);
+    const running = listens ? undefined : this.#running.values().find((own) => own.client.key === key);
+    if (running) return running.ask(method, params);
+    const question = this.question(client, (id) =>
+      this.tell(key, "notifications/cancelled", { requestId: parseJson(id) }),
+    );
+    // Where there are other replicas, its stream may be on one of them.
+    if (!listens && !this.core.store.notices) question.withdraw();
+    else this.deliver({ kind: "notice", client: key, method, params, id: question.id });
+    return question;
   }
 
   tell(client: string, method: string, params?: JsonObject): void {
@@ -107,9 +136,12 @@ export class Clients {
         this.#known.set(client, Object.assign(known, { logLevel: delivery.level }));
         return false;
       }
+      case "news":
+        this.onNews(client, delivery.news);
+        return false;
       case "notice": {
-        const { method, params } = delivery;
-        this.listeners.get(client)?.send(method, params ? (parseJson(params) as JsonObject) : undefined);
+        const { method, params, id } = delivery;
+        this.listeners.get(client)?.send(method, params ? (parseJson(params) as JsonObject) : undefined, id);
         return this.listeners.has(client);
       }
     }

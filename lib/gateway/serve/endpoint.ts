@@ -16,7 +16,6 @@ import {
 import { authenticateAgent } from "@/lib/sessions/authenticate";
 import type { Agent } from "@/lib/sessions/standing";
 import type { Client } from "../caller";
-import { unsubscribe } from "../calls/content";
 import { wouldBeGated } from "../calls/govern";
 import { accessAt } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
@@ -27,6 +26,7 @@ import { greetingAt } from "./greeting";
 import { listenStream, sessionStream } from "./listen";
 import { type Message, readMessage } from "./message";
 import { answerRequest } from "./methods";
+import { newsIn } from "./news";
 import { jsonResponse, Reply } from "./reply";
 
 type RequestMessage = Message & { kind: "request" };
@@ -95,8 +95,8 @@ function serveRequest(
 }
 
 /** A model reads a tool error, while a JSON-RPC error may never reach it. */
-function denial({ method, stateless }: RequestMessage, reason: string): Answer {
-  return method === "tools/call"
+function denial({ method, params, stateless }: RequestMessage, reason: string): Answer {
+  return method === "tools/call" && params.task === undefined
     ? answerForClient(method, toolError(reason), false, stateless)
     : failure(RPC_ERROR.internal, reason);
 }
@@ -114,14 +114,16 @@ async function serve(parts: Parts, at: Viewpoint, request: Request): Promise<Res
     if (header("mcp-session-id") === null)
       return new Response(null, { status: 405, headers: { allow: "POST" } });
     if (request.method === "GET") return sessionStream(parts, at, client);
-    clients.listeners.get(client.key)?.end();
-    await unsubscribe(parts, client.key);
+    clients.deliver({ kind: "news", client: client.key, news: { kind: "ended" } });
     return empty(200);
   }
   if (message.kind === "response") {
     clients.deliver({ kind: "answer", client: client.key, id: message.id, answer: message.answer });
   } else if (message.method === "notifications/cancelled") {
     clients.deliver({ kind: "cancel", client: client.key, id: stringifyJson(message.params.requestId) });
+  } else {
+    const news = newsIn(message.method, message.params);
+    if (news) clients.deliver({ kind: "news", client: client.key, news });
   }
   return empty(202);
 }

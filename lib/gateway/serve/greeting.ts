@@ -1,15 +1,13 @@
 import { serverInstructions } from "@/lib/answers/gateway";
 import { isObject, type JsonObject } from "@/lib/base/json";
+import { offersTasks } from "../calls/tasks";
 import { accessAt } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
 import { GATEWAY_INFO } from "../translate";
 import type { Greeting } from "../upstream/handshake";
 
-/** A task is looked up by its id alone, so tasks are offered only where a server is one user's own. */
-export function offersTasks({ catalogs }: Parts, { app, state }: Viewpoint): boolean {
-  const spec = app === undefined ? undefined : state.config.documents.App.get(app)?.spec;
-  return !!app && spec?.shared === false && isObject(catalogs.of(app).greeting?.capabilities.tasks);
-}
+/** The gateway makes the list itself. A server that cannot cancel says so when it is asked to. */
+const TASKS = { list: {}, cancel: {}, requests: { tools: { call: {} } } };
 
 /** What an endpoint says of itself: at `/mcp/<app>`, what that server does, as far as it is relayed. */
 export function greetingAt(parts: Parts, at: Viewpoint, stateless: boolean): Greeting {
@@ -33,14 +31,19 @@ export function greetingAt(parts: Parts, at: Viewpoint, stateless: boolean): Gre
     completions: anyHas("completions"),
     logging: anyHas("logging"),
   };
+  const hasTasks = !stateless && offersTasks(parts, at);
   if (at.app === undefined) {
     const sections = greetings.flatMap(({ app, instructions }) =>
       instructions ? serverInstructions(app, instructions) : [],
     );
-    return { info: GATEWAY_INFO, capabilities, instructions: sections.join("\n\n") || undefined };
+    return {
+      info: GATEWAY_INFO,
+      capabilities: { ...capabilities, tasks: hasTasks ? TASKS : undefined },
+      instructions: sections.join("\n\n") || undefined,
+    };
   }
   const [own] = greetings;
-  const tasks = !stateless && offersTasks(parts, at) ? own?.capabilities?.tasks : undefined;
+  const tasks = hasTasks ? own?.capabilities?.tasks : undefined;
   return {
     info: own?.info ?? GATEWAY_INFO,
     capabilities: { ...capabilities, tasks },

@@ -1,15 +1,28 @@
 import { randomUUID } from "node:crypto";
+import { tooManyStreams } from "@/lib/answers/gateway";
+import { Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/base/json";
-import { notificationText, responseText } from "@/lib/protocol/mcp/jsonrpc";
+import { LIMITS } from "@/lib/base/limits";
+import { notificationText, requestText, responseText } from "@/lib/protocol/mcp/jsonrpc";
 import { META } from "@/lib/protocol/mcp/revisions";
 import { type Client, wantsLog } from "../caller";
-import { subscribe, unsubscribe } from "../calls/content";
+import { pastSubscriptionLimit, subscribe, unsubscribe } from "../calls/subscribe";
 import type { ClientRequest, Parts, Viewpoint } from "../parts";
 import { STATELESS } from "../profile";
 import { unattended } from "../unattended";
 import { listDigests } from "./changes";
 import type { Listener } from "./clients";
+import { jsonResponse } from "./reply";
 import { EventStream } from "./stream";
+
+function refusePastLimit({ clients }: Parts, { agent }: Viewpoint, client: Client): void {
+  let others = 0;
+  for (const listener of clients.listeners.values()) {
+    if (listener.agent.subject.user === agent.subject.user && listener.client.key !== client.key) others++;
+  }
+  if (others >= LIMITS.streamsPerUser)
+    throw new Refusal("TOO_MANY_REQUESTS", tooManyStreams(LIMITS.streamsPerUser));
+}
 
 /** Keeps a listener for as long as its stream is open. A client has one, so a new one replaces the old. */
 function open(
@@ -19,6 +32,7 @@ function open(
   behave: (stream: EventStream) => Pick<Listener, "send" | "end">,
   onEnd?: () => void,
 ): EventStream {
+  refusePastLimit(parts, at, client);
   const { listeners } = parts.clients;
   const stream = new EventStream(() => {
     if (listeners.get(client.key) === listener) listeners.delete(client.key);
@@ -34,9 +48,10 @@ function open(
 /** The GET stream of a session. */
 export function sessionStream(parts: Parts, at: Viewpoint, client: Client): Response {
   return open(parts, at, client, (stream) => ({
-    send(method, params) {
+    send(method, params, id) {
       if (method === "notifications/message" && !wantsLog(client, params?.level)) return;
-      stream.send(notificationText(method, params && stringifyJson(params)));
+      const json = params && stringifyJson(params);
+      stream.send(id ? requestText(id, method, json) : notificationText(method, json));
     },
     end: () => stream.end(),
   })).response;
@@ -49,8 +64,6 @@ const FILTERS = new Map([
   ["notifications/resources/updated", "resourceSubscriptions"],
 ]);
 
-const MAX_SUBSCRIPTIONS = 1000;
-
 /** `subscriptions/listen`, which in the stateless revision carries only what it asked for. */
 export async function listenStream(
   parts: Parts,
@@ -62,18 +75,13 @@ export async function listenStream(
   const request = { ...given, caller: { ...unattended(signal), client } };
   const asked = isObject(given.params.notifications) ? given.params.notifications : {};
   const wanted = Array.isArray(asked.resourceSubscriptions) ? asked.resourceSubscriptions : [];
-  const answers = wanted.slice(0, MAX_SUBSCRIPTIONS).map((uri) => subscribe(parts, request, uri));
-  const uris = (await Promise.all(answers)).flatMap(({ kind }, index) =>
-    kind === "result" ? wanted[index] : [],
-  );
-  const granted: JsonObject = Object.fromEntries(
-    [...FILTERS.values()].map((name) => [name, asked[name] === true || undefined]),
-  );
-  granted.resourceSubscriptions = uris.length > 0 ? uris : undefined;
+  if (wanted.length > LIMITS.subscriptionsPerUser) return jsonResponse(id, pastSubscriptionLimit(), 429);
 
   const stamp = { [META.subscription]: parseJson(id) };
   const stamped = (fields: JsonObject = {}): string =>
     stringifyJson({ ...fields, _meta: { ...(isObject(fields._meta) && fields._meta), ...stamp } });
+  // Nothing is granted, and so nothing is sent, before the acknowledgement.
+  const granted: JsonObject = {};
   const stream = open(
     parts,
     given,
@@ -85,9 +93,22 @@ export async function listenStream(
     }),
     () => unsubscribe(parts, client.key),
   );
+  const answers = await Promise.all(wanted.map((uri) => subscribe(parts, request, uri))).catch((error) => {
+    stream.end();
+    throw error;
+  });
+  const refusal = pastSubscriptionLimit();
+  const isPastLimit = answers.some(({ json }) => json === refusal.json);
+  if (isPastLimit || signal.aborted) stream.end();
+  // A stream that ended meanwhile has left behind what was subscribed to after that.
+  if (!parts.clients.listeners.has(client.key)) void unsubscribe(parts, client.key);
+  if (isPastLimit) return jsonResponse(id, refusal, 429);
+
+  const uris = wanted.filter((_, index) => answers[index]?.kind === "result");
+  for (const name of FILTERS.values()) granted[name] = asked[name] === true || undefined;
+  granted.resourceSubscriptions = uris.length > 0 ? uris : undefined;
   stream.send(
     notificationText("notifications/subscriptions/acknowledged", stamped({ notifications: granted })),
   );
-  if (signal.aborted) stream.end();
   return stream.response;
 }

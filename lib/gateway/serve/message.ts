@@ -25,16 +25,18 @@ const invalid = (id: string, code: number, cause: string, data?: unknown): Messa
 export const headerMismatch = (name: string): Answer =>
   failure(RPC_ERROR.headerMismatch, badMessage(`the header ${name} does not agree with the body`));
 
-const DECIDED_FIELDS = new Set(["name", "arguments", "uri", "ref", "_meta"]);
+const DECIDED_FIELDS = new Set(["name", "arguments", "uri", "ref", "_meta", "task", "inputResponses"]);
+const FOLDED_FIELDS = new Set([...DECIDED_FIELDS].map(foldCase));
 
 const disguisedField = (params: JsonObject): string | undefined =>
-  Object.keys(params).find((key) => !DECIDED_FIELDS.has(key) && DECIDED_FIELDS.has(foldCase(key)));
+  Object.keys(params).find((key) => !DECIDED_FIELDS.has(key) && FOLDED_FIELDS.has(foldCase(key)));
 
 function readRequest(id: string, method: string, params: JsonObject, header: HeaderReader): Message {
   const meta = params._meta ?? {};
   if (!isObject(meta)) return invalid(id, RPC_ERROR.invalidParams, "_meta must be an object");
   const disguised = disguisedField(params);
-  if (disguised) return invalid(id, RPC_ERROR.invalidParams, `the key ${disguised} must be in lower case`);
+  if (disguised)
+    return invalid(id, RPC_ERROR.invalidParams, `the key ${disguised} has the wrong letter case`);
 
   const declared = header("mcp-protocol-version");
   const claimed = meta[META.version];

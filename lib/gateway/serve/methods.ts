@@ -3,13 +3,12 @@ import { isObject } from "@/lib/base/json";
 import { type Answer, failure, RPC_ERROR, result, toolError } from "@/lib/protocol/mcp/jsonrpc";
 import { LOG_LEVELS } from "@/lib/protocol/mcp/revisions";
 import { callTool } from "../calls/call-tool";
-import { complete, getPrompt, readResource, subscribe, unsubscribe } from "../calls/content";
+import { complete, getPrompt, readResource } from "../calls/content";
 import { list, listTools } from "../calls/lists";
-import { pass } from "../calls/relay";
-import { accessAt } from "../catalog/visible";
+import { subscribe } from "../calls/subscribe";
+import { asksForTask, followTask, listTasks } from "../calls/tasks";
 import type { ClientRequest, Parts } from "../parts";
 import { answerForClient } from "../translate";
-import { offersTasks } from "./greeting";
 import { headerMismatch } from "./message";
 
 type Method = (parts: Parts, request: ClientRequest) => Answer | Promise<Answer>;
@@ -23,8 +22,8 @@ async function call(parts: Parts, request: ClientRequest): Promise<Answer> {
   if (typeof name !== "string") return invalidParams("tools/call needs a name, as a string");
   if (args !== undefined && !isObject(args)) return invalidParams("arguments must be an object");
   const { params } = request;
-  // Where tasks are not offered, the specification has the request run as a plain one.
-  if (params.task !== undefined && !offersTasks(parts, request)) params.task = undefined;
+  const asTask = params.task !== undefined && asksForTask(parts, request);
+  if (params.task !== undefined && !asTask) params.task = undefined;
 
   const header = stateless ? request.header : undefined;
   const ending = await callTool(parts, {
@@ -47,6 +46,8 @@ async function call(parts: Parts, request: ClientRequest): Promise<Answer> {
       return headerMismatch(ending.header);
     default: {
       const reason = ending.kind === "lost" ? ending.reason : ending.outcome.reason;
+      // A client that expects a task cannot read a tool error, and would lose the reason.
+      if (asTask) return failure(RPC_ERROR.internal, reason);
       return answerForClient(method, toolError(reason), false, stateless);
     }
   }
@@ -58,11 +59,14 @@ function setLevel({ clients }: Parts, { params: { level }, caller }: ClientReque
   return result({});
 }
 
-/** A task belongs to a call that was decided when it began. */
-function task(parts: Parts, request: ClientRequest): Answer | Promise<Answer> {
-  const { app = "", params } = request;
-  const reachable = offersTasks(parts, request) && accessAt(request).get(app)?.tools;
-  return reachable ? pass(parts, request, app, params) : methodNotFound();
+function leaveResource({ clients }: Parts, { params, caller }: ClientRequest): Answer {
+  if (typeof params.uri !== "string") return invalidParams("resources/unsubscribe needs a uri, as a string");
+  clients.deliver({
+    kind: "news",
+    client: caller.client.key,
+    news: { kind: "unsubscribed", uri: params.uri },
+  });
+  return result({});
 }
 
 const SHARED: [string, Method][] = [
@@ -83,11 +87,11 @@ const SESSION_METHODS = new Map<string, Method>([
   ["ping", () => result({})],
   ["logging/setLevel", setLevel],
   ["resources/subscribe", (parts, request) => subscribe(parts, request, request.params.uri)],
-  [
-    "resources/unsubscribe",
-    (parts, { caller, params }) => unsubscribe(parts, caller.client.key, String(params.uri)),
-  ],
-  ...["get", "result", "cancel", "list"].map((verb): [string, Method] => [`tasks/${verb}`, task]),
+  ["resources/unsubscribe", leaveResource],
+  ["tasks/get", followTask],
+  ["tasks/result", followTask],
+  ["tasks/cancel", followTask],
+  ["tasks/list", listTasks],
 ]);
 
 /** Only these methods reach a server. Any other could be a way round the rules. */

@@ -1,5 +1,5 @@
 import { heldForApproval } from "@/lib/answers/gateway";
-import { stringifyJson } from "@/lib/base/json";
+import { parseJson, stringifyJson } from "@/lib/base/json";
 import {
   type Answer,
   failure,
@@ -29,6 +29,8 @@ export function jsonResponse(id: string, answer: Answer, status = 200, headers?:
   });
 }
 
+const CANCELLED = "notifications/cancelled";
+
 /** Progress must rise, so a hold's stays below any that the tool will report. */
 const HOLD_PROGRESS_STEP = 1e-9;
 
@@ -41,7 +43,7 @@ export class Reply implements Caller {
   #stream?: EventStream;
   #finished = false;
   #abort?: AbortController;
-  #questions?: Set<Question>;
+  #whenOver?: Set<() => void>;
   readonly #slow = setTimeout(() => this.#open(), KEEP_ALIVE_MS);
 
   constructor(
@@ -84,13 +86,21 @@ export class Reply implements Caller {
   ask(method: string, params?: string): Question {
     const stream = this.#open();
     const question = this.clients.question(this.client, (id) => {
-      this.notify(notificationText("notifications/cancelled", `{"requestId":${id}}`));
+      if (this.#finished) this.clients.tell(this.client.key, CANCELLED, { requestId: parseJson(id) });
+      else this.notify(notificationText(CANCELLED, `{"requestId":${id}}`));
     });
-    this.#questions = (this.#questions ?? new Set<Question>()).add(question);
-    stream?.send(requestText(question.id, method, params));
-    this.signal.addEventListener("abort", question.withdraw);
-    if (!stream || this.signal.aborted) question.withdraw();
+    if (stream) stream.send(requestText(question.id, method, params));
+    else question.withdraw();
     return question;
+  }
+
+  whenOver(listener: () => void): void {
+    this.#whenOver ??= new Set();
+    const listeners = this.#whenOver;
+    const once = (): void => void (listeners.delete(once) && listener());
+    listeners.add(once);
+    if (this.#finished || this.signal.aborted) once();
+    else this.signal.addEventListener("abort", once);
   }
 
   hold(ref: string): () => void {
@@ -110,7 +120,7 @@ export class Reply implements Caller {
   /** A cancelled request gets no answer. */
   finish(answer: Answer | undefined): void {
     if (this.#finished) return;
-    if (this.#questions) for (const question of this.#questions) question.withdraw();
+    if (this.#whenOver) for (const listener of this.#whenOver) listener();
     const stream = answer ? this.#stream : this.#open();
     this.#finished = true;
     clearTimeout(this.#slow);

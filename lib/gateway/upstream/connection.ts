@@ -7,18 +7,16 @@ import { type Answer, notificationText, requestText } from "@/lib/protocol/mcp/j
 import { onOneLine, type RawMembers, rawMembers } from "@/lib/protocol/mcp/raw";
 import { STATELESS_REVISION } from "@/lib/protocol/mcp/revisions";
 import { type Scrubber, scrubber } from "@/lib/secrets/scrub";
-import type { Caller, Client } from "../caller";
+import type { Caller } from "../caller";
 import { paramsForServer } from "../translate";
 import { HttpTransport } from "./http";
 import type { Launch } from "./launch";
-import { type Pending, Router } from "./router";
+import { type Pending, Router, type RouterEvents } from "./router";
 import { stdioTransport } from "./stdio";
+import { type Task, Tasks } from "./tasks";
 import { StaleConnection, type Transport, type TransportEvents, UpstreamFailure } from "./transport";
 
-export interface ConnectionEvents {
-  /** A notification about no call. `client` is the one that it may concern, if that is known. */
-  notified(method: string, params: JsonObject, client: Client | undefined): void;
-  log(line: string): void;
+export interface ConnectionEvents extends RouterEvents {
   closed(cause: string): void;
 }
 
@@ -28,6 +26,8 @@ export interface RequestOptions {
   caller?: Caller;
   /** Those that repeat a tool's arguments. */
   headers?: Record<string, string>;
+  /** The task that the request asks about. */
+  task?: Task;
 }
 
 /** One process or HTTP session. It numbers requests itself, so that callers' ids never meet. */
@@ -35,21 +35,24 @@ export class Connection {
   /** The revision spoken, once that is agreed. */
   revision?: string;
   closedBecause?: string;
+  readonly tasks = new Tasks();
   #lastId = 0;
   #closing?: Promise<void>;
   #closeBecause?: string;
   readonly #pending = new InFlight<number, Pending>();
+  readonly #withRoots: boolean;
   readonly #scrub: Scrubber;
   readonly #router: Router;
   readonly #transport: Transport;
 
   constructor(
-    { target, shared, secrets }: Launch,
+    { target, shared, roots, secrets }: Launch,
     dispatcher: Dispatcher,
     private readonly events: ConnectionEvents,
   ) {
+    this.#withRoots = roots;
     this.#scrub = scrubber(secrets);
-    this.#router = new Router(this.#pending, shared, events, (text) => void this.#send(text));
+    this.#router = new Router(this.#pending, this.tasks, shared, events, (text) => void this.#send(text));
     const handlers: TransportEvents = {
       message: (json, during) => this.#receive(onOneLine(json), during),
       failed: (id, failure) => this.#fail(id, failure),
@@ -66,15 +69,28 @@ export class Connection {
 
   /** Rejects with an `UpstreamFailure` only. */
   request(method: string, given: JsonObject, options: RequestOptions): Promise<Answer> {
-    const { caller, timeoutSeconds, headers } = options;
+    const { caller, timeoutSeconds, headers, task } = options;
     if (this.closedBecause) return Promise.reject(new StaleConnection(this.closedBecause));
     if (caller?.cancelled) return Promise.reject(new UpstreamFailure("the call was cancelled", "no"));
     const id = ++this.#lastId;
     const progressToken = isObject(given._meta) ? given._meta.progressToken : undefined;
-    const params = paramsForServer(given, this.stateless, id, caller?.client.logLevel);
+    const own = this.tasks.withOwnRelation(given, caller?.client);
+    const params = paramsForServer(own, this.stateless, id, caller?.client.logLevel, this.#withRoots);
 
     return new Promise((resolve, reject) => {
-      const pending: Pending = { caller, progressToken, questions: 0, resolve, reject };
+      const pending: Pending = { caller, progressToken, task, questions: 0, resolve, reject };
+      if (caller && given.task !== undefined && method === "tools/call") {
+        // At once, since the server's next message may already be about the task.
+        pending.resolve = (answer) => {
+          this.tasks.note(answer, {
+            tool: String(given.name),
+            client: caller.client,
+            request: id,
+            progressToken,
+          });
+          resolve(answer);
+        };
+      }
       if (timeoutSeconds !== undefined) {
         pending.timer = setTimeout(() => {
           // The time that a client takes to answer the server is not the server's.
@@ -94,6 +110,11 @@ export class Connection {
     await this.#send(notificationText(method, params && stringifyJson(params)));
   }
 
+  /** Whether that client began this task at the server's request. */
+  awaitsTask(client: string, taskId: unknown): boolean {
+    return this.#router.questions.clientOfTask(taskId)?.key === client;
+  }
+
   /** Asks an HTTP server with sessions for the messages that belong to no request. */
   listen(): void {
     this.#transport.listen?.(this.#versionHeader());
@@ -104,7 +125,7 @@ export class Connection {
       this.closedBecause = this.#scrub.text(cause);
       this.#closing = this.#transport.close(this.#versionHeader());
       for (const id of this.#pending.keys()) this.#fail(id, new UpstreamFailure(cause, "unknown"));
-      this.#router.withdrawAll();
+      this.#router.questions.withdrawAll();
       this.events.closed(this.closedBecause);
     }
     return this.#closing;

@@ -15,6 +15,11 @@ export interface Greeting {
   instructions?: string;
 }
 
+export function runsTasks(greeting: Greeting | undefined): boolean {
+  const tasks = greeting?.capabilities.tasks as { requests?: { tools?: JsonObject } } | undefined;
+  return isObject(tasks?.requests?.tools?.call);
+}
+
 export interface Agreement {
   greeting: Greeting;
   /** The one asked for, unless the server speaks only the other kind of revision. */

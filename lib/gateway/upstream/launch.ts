@@ -10,6 +10,7 @@ import type { Program } from "./stdio";
 export interface Launch {
   target: Program | Endpoint;
   shared: boolean;
+  roots: boolean;
   secrets: string[];
 }
 
@@ -20,7 +21,7 @@ const mapValues = (record: Record<string, string>, map: (value: string) => strin
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 
 export async function launchOf(core: Core, app: App, user: string | undefined): Promise<Launch> {
-  const { command, args, env, cwd, url = "", headers, shared } = app.spec;
+  const { command, args, env, cwd, url = "", headers, shared, roots } = app.spec;
   const values = new Map<string, string>();
   for (const { kind, name } of referencesIn(app.spec)) {
     const value =
@@ -43,5 +44,5 @@ export async function launchOf(core: Core, app: App, user: string | undefined): 
         url: fill(url, encodeURIComponent),
         headers: Object.fromEntries(Object.entries(headers).map(fillHeader)),
       };
-  return { target, shared, secrets: [...values.values()] };
+  return { target, shared, roots, secrets: [...values.values()] };
 }

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { isRefusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
 import type { App } from "@/lib/documents/kinds/app";
 import type { LiveState } from "@/lib/live/live";
+import type { Client } from "../caller";
 import { hasSessions, speaksStateless } from "../catalog/catalog";
-import { ALL_ABILITIES, NO_ABILITIES, type Profile, STATELESS } from "../profile";
+import { ALL_ABILITIES, abilitiesAt, hasRoots, NO_ABILITIES, type Profile, STATELESS } from "../profile";
 import { launchOf } from "./launch";
 import { UpstreamFailure } from "./transport";
 import { Upstream, type UpstreamParts } from "./upstream";
@@ -39,15 +41,17 @@ export class Pool {
     return this.all().filter(({ name }) => name === app);
   }
 
-  /** The upstream that this user's client has, if it has one yet. */
+  /** The upstream that this user's clients of that kind have together, if they have one yet. */
   peek(app: App, user: string, client: Profile): Upstream | undefined {
     return this.#entries.get(keyOf(app, user, this.profileFor(app, client)))?.upstream;
   }
 
   /** The upstream for this user's client, with the App and secrets as they are in this state. */
-  async get(state: LiveState, app: App, user: string, client: Profile): Promise<Upstream> {
-    const profile = this.profileFor(app, client);
-    const key = keyOf(app, user, profile);
+  async get(state: LiveState, app: App, user: string, client: Client): Promise<Upstream> {
+    const profile = this.profileFor(app, client.profile);
+    // A server keeps the roots that it was given, so they must be those of every call that it gets.
+    const only = hasRoots(profile) ? client : undefined;
+    const key = keyOf(app, user, profile, only);
     const known = this.#entries.get(key);
     if (known?.checked.config === state.config && known.checked.identity === state.identity) {
       return known.upstream;
@@ -61,7 +65,8 @@ export class Pool {
     let upstream = this.#entries.get(key)?.upstream;
     if (!upstream || !isDeepStrictEqual(upstream.launch, launch)) {
       if (upstream) void this.retire(upstream);
-      upstream = new Upstream(this.parts, app, owner, profile, launch);
+      this.#makeRoom(app, owner);
+      upstream = new Upstream(this.parts, app, owner, profile, launch, only);
     }
     upstream.app = app;
     this.#entries.set(key, { upstream, checked: state });
@@ -72,13 +77,13 @@ export class Pool {
   profileFor(app: App, client: Profile): Profile {
     const catalog = this.parts.catalogs.of(app.metadata.name);
     if (speaksStateless(catalog) && !hasSessions(catalog)) return STATELESS;
-    if (app.spec.shared) return ALL_ABILITIES;
-    return client === STATELESS && !speaksStateless(catalog) ? NO_ABILITIES : client;
+    if (app.spec.shared) return abilitiesAt(app.spec, ALL_ABILITIES);
+    return client === STATELESS && !speaksStateless(catalog) ? NO_ABILITIES : abilitiesAt(app.spec, client);
   }
 
   /** Gives an upstream no more calls, and ends it when those that it has are answered. */
   retire(upstream: Upstream): Promise<void> {
-    const key = keyOf(upstream.app, upstream.user ?? "", upstream.profile);
+    const key = keyOf(upstream.app, upstream.user ?? "", upstream.profile, upstream.client);
     if (this.#entries.get(key)?.upstream === upstream) this.#entries.delete(key);
     upstream.retired = true;
     const { jobs } = this.parts.core;
@@ -96,14 +101,24 @@ export class Pool {
     await Promise.all(entries.map(({ upstream }) => upstream.close("the gateway is stopping")));
   }
 
+  /** At the limit, the idle one that a user has gone longest without makes way. */
+  #makeRoom({ metadata }: App, owner: string | undefined): void {
+    const limit = LIMITS.serversPerUserAndApp;
+    const own = this.of(metadata.name).filter(({ user }) => user === owner);
+    if (own.length < limit) return;
+    const [stalest] = own.filter(({ busy }) => !busy).sort((a, b) => a.usedAt - b.usedAt);
+    if (!stalest)
+      throw new UpstreamFailure(`it is busy for ${limit} of your clients, which is the limit`, "no");
+    void this.retire(stalest);
+  }
+
   #sweep(): void {
     const { idleSeconds, recheckSeconds } = this.parts.core.settings.apps;
     const now = Date.now();
     for (const { upstream } of this.#entries.values()) {
-      const busy = upstream.running > 0 || upstream.settling;
       if (
-        !busy &&
         now - upstream.usedAt > idleSeconds * 1000 &&
+        !upstream.busy &&
         !upstream.subscriptions.some(this.isListening)
       ) {
         void this.retire(upstream);
@@ -125,6 +140,6 @@ export class Pool {
   }
 }
 
-function keyOf(app: App, user: string, profile: Profile): string {
-  return `${app.metadata.name} ${app.spec.shared ? "" : user} ${profile}`;
+function keyOf(app: App, user: string, profile: Profile, only?: Client): string {
+  return `${app.metadata.name} ${app.spec.shared ? "" : user} ${only?.key ?? profile}`;
 }

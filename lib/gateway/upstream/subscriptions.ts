@@ -1,5 +1,6 @@
 import type { JsonObject } from "@/lib/base/json";
-import type { Caller } from "../caller";
+import { LIMITS } from "@/lib/base/limits";
+import { type Caller, userOf } from "../caller";
 import { unattended } from "../unattended";
 import type { Link } from "./link";
 
@@ -8,26 +9,54 @@ const RELISTEN_MS = 5000;
 /** The clients that follow each of an upstream's resources. It outlasts a restart of the server. */
 export class Subscriptions {
   readonly #followers = new Map<string, Set<string>>();
+  /** The same the other way round: for each user, the resources that each of their clients follows. */
+  readonly #byUser = new Map<string, Map<string, Set<string>>>();
   #listening?: AbortController;
+  #announcing?: NodeJS.Immediate;
 
   followersOf(uri: string): string[] {
     return [...(this.#followers.get(uri) ?? [])];
   }
 
   some(test: (client: string) => boolean): boolean {
-    return [...this.#followers.values()].some((clients) => [...clients].some(test));
+    return [...this.#byUser.values()].some((clients) => [...clients.keys()].some(test));
   }
 
-  add(uri: string, client: string): void {
+  clientsOf(user: string): string[] {
+    return [...(this.#byUser.get(user)?.keys() ?? [])];
+  }
+
+  /** `full` means that the client's user is at the limit, and nothing was added. */
+  add(uri: string, client: string): "added" | "known" | "full" {
+    const user = userOf(client);
+    const clients = this.#byUser.get(user) ?? new Map<string, Set<string>>();
+    const uris = clients.get(client) ?? new Set<string>();
+    if (uris.has(uri)) return "known";
+    const count = [...clients.values()].reduce((sum, { size }) => sum + size, 0);
+    if (count >= LIMITS.subscriptionsPerUser) return "full";
+    this.#byUser.set(user, clients.set(client, uris.add(uri)));
     this.#followers.set(uri, (this.#followers.get(uri) ?? new Set<string>()).add(client));
+    return "added";
   }
 
   /** Returns the resources that nobody follows any more. */
   remove(client: string, only?: string): string[] {
-    return (only === undefined ? [...this.#followers.keys()] : [only]).filter((uri) => {
-      const clients = this.#followers.get(uri);
-      return clients?.delete(client) && clients.size === 0 && this.#followers.delete(uri);
+    const clients = this.#byUser.get(userOf(client));
+    const uris = clients?.get(client);
+    if (!clients || !uris) return [];
+    const left = (only === undefined ? [...uris] : [only]).filter((uri) => uris.delete(uri));
+    if (uris.size === 0) clients.delete(client);
+    if (clients.size === 0) this.#byUser.delete(userOf(client));
+    return left.filter((uri) => {
+      const followers = this.#followers.get(uri);
+      return followers?.delete(client) && followers.size === 0 && this.#followers.delete(uri);
     });
+  }
+
+  /** A stateless server is sent the whole list anew, so a burst of changes becomes one request. */
+  announceSoon(link: Link, timeoutSeconds: number): void {
+    clearImmediate(this.#announcing);
+    this.#announcing = setImmediate(() => this.announce(link, timeoutSeconds));
   }
 
   /** Asks a server for news of its lists and of the followed resources. */

@@ -3,19 +3,26 @@ import { messageOf } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import type { App } from "@/lib/documents/kinds/app";
-import type { Answer } from "@/lib/protocol/mcp/jsonrpc";
+import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import type { Caller, Client } from "../caller";
 import { type Definition, type ToolList, toolListOf } from "../catalog/catalog";
 import type { Catalogs } from "../catalog/store";
+import { orAfter } from "../or-after";
 import type { Profile } from "../profile";
 import { BackOff } from "./back-off";
+import { runsTasks } from "./handshake";
 import type { Launch } from "./launch";
 import { type Link, listTools, openLink } from "./link";
 import type { Monitor } from "./monitor";
+import type { QuestionEvents } from "./questions";
+import { recordRoots, screenRoots } from "./roots";
 import { Subscriptions } from "./subscriptions";
 import { StaleConnection, UpstreamFailure } from "./transport";
 
-export interface UpstreamParts {
+/** How long a server's first call waits for the client's answer about its roots. */
+const ROOTS_WAIT_MS = 3000;
+
+export interface UpstreamParts extends Pick<QuestionEvents, "ask"> {
   core: Core;
   catalogs: Catalogs;
   monitor: Monitor;
@@ -38,6 +45,7 @@ export class Upstream {
   readonly subscriptions = new Subscriptions();
   #stale = false;
   #logLevel?: string;
+  #rootsAsked?: Promise<Answer>;
   readonly #backOff = new BackOff();
 
   constructor(
@@ -46,10 +54,16 @@ export class Upstream {
     readonly user: string | undefined,
     readonly profile: Profile,
     readonly launch: Launch,
+    /** The client whose roots the server gets, which then has it to itself. */
+    readonly client?: Client,
   ) {}
 
   get name(): string {
     return this.app.metadata.name;
+  }
+
+  get busy(): boolean {
+    return this.running > 0 || !!this.settling || !!this.link?.connection.tasks.awaited;
   }
 
   /** The running server, with `tools` up to date. */
@@ -67,7 +81,7 @@ export class Upstream {
   async request(
     link: Link,
     method: string,
-    params: JsonObject,
+    given: JsonObject,
     caller?: Caller,
     headers?: Record<string, string>,
   ): Promise<Answer> {
@@ -75,6 +89,9 @@ export class Upstream {
     const { timeoutSeconds } = this.app.spec.limits;
     this.running++;
     try {
+      let params =
+        given.task === undefined || runsTasks(link.greeting) ? given : { ...given, task: undefined };
+      if (params.inputResponses) params = await screenRoots(this.parts.core, this.app, this.user, params);
       const level = caller?.client.logLevel;
       if (level && level !== this.#logLevel) await this.#setLogLevel(link, level);
       const answer = await connection.request(method, params, { caller, headers, timeoutSeconds });
@@ -147,6 +164,7 @@ export class Upstream {
     if (this.retired) throw new UpstreamFailure("it was changed or restarted just now", "no");
     const { cause } = this.#backOff;
     if (cause) throw new UpstreamFailure(cause, "no");
+    const { client } = this;
     let opened: Link | undefined;
     const startedAt = Date.now();
     const { link, tools } = await openLink({
@@ -156,6 +174,8 @@ export class Upstream {
       seconds: core.settings.apps.startSeconds,
       stopping: core.jobs.stopping,
       events: {
+        ask: this.parts.ask,
+        roots: client && (() => this.#askForRoots(client)),
         log: (line) => monitor.log(this.name, this.user, line),
         notified: (method, params, client) => {
           if (method !== "notifications/tools/list_changed")
@@ -180,7 +200,17 @@ export class Upstream {
     monitor.contacted(this.name, this.user);
     this.subscriptions.announce(link, this.app.spec.limits.timeoutSeconds);
     await this.#record(link, tools);
+    // A server that asks as it starts would otherwise judge its first call without them.
+    if (this.#rootsAsked) await orAfter(ROOTS_WAIT_MS, this.#rootsAsked);
     return link;
+  }
+
+  #askForRoots(client: Client): Promise<Answer> {
+    this.#rootsAsked = this.parts
+      .ask(client, "roots/list")
+      .answer.then((answer) => recordRoots(this.parts.core, this.app, this.user, answer))
+      .catch((error) => failure(RPC_ERROR.internal, messageOf(error)));
+    return this.#rootsAsked;
   }
 
   #readAgain(): void {

@@ -37,11 +37,12 @@ export const cancelledId = (line: string): string =>
   rawMembers(rawMembers(line)?.get("params") ?? "")?.get("requestId") ?? "";
 
 /** A model reads a tool error, while a JSON-RPC error may never reach it. */
-export function refusalText({ method, version }: Outbound, id: string, reason: string): string {
+export function refusalText({ method, params, version }: Outbound, id: string, reason: string): string {
   const toolError = {
     content: [{ type: "text", text: reason }],
     isError: true,
     resultType: version && "complete",
   };
-  return responseText(id, method === "tools/call" ? result(toolError) : failure(RPC_ERROR.internal, reason));
+  const readsResult = method === "tools/call" && params.task === undefined;
+  return responseText(id, readsResult ? result(toolError) : failure(RPC_ERROR.internal, reason));
 }

@@ -7,7 +7,7 @@ export const SESSION_REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "202
 export const isSessionRevision = (version: unknown): version is string =>
   SESSION_REVISIONS.some((known) => known === version);
 
-/** Keys of `_meta` in the stateless revision. */
+/** Keys of `_meta`. All but `task` belong to the stateless revision. */
 export const META = {
   version: "io.modelcontextprotocol/protocolVersion",
   capabilities: "io.modelcontextprotocol/clientCapabilities",
@@ -15,6 +15,7 @@ export const META = {
   logLevel: "io.modelcontextprotocol/logLevel",
   serverInfo: "io.modelcontextprotocol/serverInfo",
   subscription: "io.modelcontextprotocol/subscriptionId",
+  task: "io.modelcontextprotocol/related-task",
 } as const;
 
 /** In rising order of severity. */

@@ -1,0 +1,115 @@
+import { couldNotAudit, unknownTask } from "@/lib/answers/gateway";
+import { newId } from "@/lib/base/id";
+import { isObject, type JsonObject, stringifyJson } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { mayCall } from "@/lib/policy/decide";
+import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
+import { grantsTool } from "../catalog/access";
+import { accessAt } from "../catalog/visible";
+import { orAfter } from "../or-after";
+import type { ClientRequest, Parts, Viewpoint } from "../parts";
+import { ownResult } from "../translate";
+import type { Connection } from "../upstream/connection";
+import { runsTasks } from "../upstream/handshake";
+import { describedBy, isUnfinished, type Task, taskIn, underOwnId } from "../upstream/tasks";
+import type { Upstream } from "../upstream/upstream";
+import { failureOf, recordUse, type Use } from "./relay";
+
+/** A task's call was decided when it began. What follows needs the same user, who must still reach its tool. */
+
+interface Located {
+  task: Task;
+  upstream: Upstream;
+  connection: Connection;
+}
+
+/** How long a list waits for news of any one task. */
+const LIST_WAIT_MS = 3000;
+
+/** Polling is not recorded, as no list is. */
+const RECORDED_AS = new Map<string, Use["kind"]>([
+  ["tasks/result", "task.read"],
+  ["tasks/cancel", "task.cancelled"],
+]);
+
+/** Whether any server at this endpoint runs calls as tasks. */
+export function offersTasks({ catalogs }: Parts, at: Viewpoint): boolean {
+  return [...accessAt(at)].some(([app, { tools }]) => tools && runsTasks(catalogs.of(app).greeting));
+}
+
+function tasksOf({ pool }: Parts, { agent }: Viewpoint): Located[] {
+  const { user } = agent.subject;
+  return pool.all().flatMap((upstream) => {
+    const connection = (upstream.user ?? user) === user ? upstream.link?.connection : undefined;
+    return connection?.tasks.of(user).map((task) => ({ task, upstream, connection })) ?? [];
+  });
+}
+
+function reaches(
+  { agent: { subject }, state: { config }, app: endpoint }: Viewpoint,
+  found: Located,
+): boolean {
+  const [app, toolName] = [found.upstream.name, found.task.tool];
+  return (
+    (endpoint ?? app) === app &&
+    grantsTool(config, subject.roles, app, toolName) &&
+    mayCall(config.policy, subject, { app, toolName, granted: true })
+  );
+}
+
+export const hasTooManyTasks = (parts: Parts, at: Viewpoint): boolean =>
+  tasksOf(parts, at).filter(({ task }) => isUnfinished(task)).length >= LIMITS.unfinishedTasksPerUser;
+
+/** The answer to a call that asked for a task. Two servers may give out the same id, and a user's must differ. */
+export function withDistinctId(parts: Parts, at: Viewpoint, connection: Connection, answer: Answer): Answer {
+  const begun = connection.tasks.get(taskIn(answer)?.taskId);
+  if (!begun) return answer;
+  if (tasksOf(parts, at).some(({ task }) => task !== begun && task.id === begun.id)) begun.id = newId();
+  return { kind: "result", json: underOwnId(answer.json, begun) };
+}
+
+async function ask(found: Located, method: string, request?: ClientRequest): Promise<Answer> {
+  const { task, upstream, connection } = found;
+  const caller = request?.caller;
+  const waits = method === "tasks/result";
+  // A result comes when the task ends, so it is waited for as long as the client stays.
+  if (waits) caller?.whenOver(() => caller.onCancel?.());
+  const timeoutSeconds = waits ? undefined : upstream.app.spec.limits.timeoutSeconds;
+  const params = { taskId: task.serverId, _meta: request?.params._meta };
+  upstream.usedAt = Date.now();
+  const answer = await connection.request(method, params, { caller, timeoutSeconds, task });
+  if (waits) task.collected = true;
+  else if (answer.kind === "result") connection.tasks.update(task, describedBy(answer.json));
+  else if (method === "tasks/get" && describedBy(answer.json)?.code === RPC_ERROR.invalidParams) {
+    connection.tasks.forget(task);
+  }
+  return { kind: answer.kind, json: underOwnId(answer.json, task) };
+}
+
+/** `tasks/get`, `tasks/result` and `tasks/cancel`. Another user's task answers as a missing one does. */
+export async function followTask(parts: Parts, request: ClientRequest): Promise<Answer> {
+  const { method, params } = request;
+  const name = String(params.taskId);
+  const kind = RECORDED_AS.get(method);
+  const found = tasksOf(parts, request).find(({ task }) => task.id === params.taskId);
+  const use = { kind: kind ?? "task.read", app: found?.upstream.name, tool: found?.task.tool, name };
+  if (!found || !reaches(request, found)) {
+    await recordUse(parts, request, use, unknownTask(name));
+    return failure(RPC_ERROR.invalidParams, unknownTask(name));
+  }
+  if (kind && !(await recordUse(parts, request, use))) return failure(RPC_ERROR.internal, couldNotAudit());
+  return ask(found, method, request).catch((error) => failureOf(found.upstream.name, error));
+}
+
+/** The server's own list is never asked for, as it may hold anyone's tasks. */
+export async function listTasks(parts: Parts, request: ClientRequest): Promise<Answer> {
+  const visible = (): Located[] => tasksOf(parts, request).filter((found) => reaches(request, found));
+  const changing = visible().filter(({ task }) => isUnfinished({ ...task, collected: false }));
+  await orAfter(LIST_WAIT_MS, Promise.allSettled(changing.map((found) => ask(found, "tasks/get"))));
+  const tasks = visible().map(({ task }): JsonObject => ({ ...task.state, taskId: task.id }));
+  return ownResult(request.method, { tasks: stringifyJson(tasks) }, false);
+}
+
+/** Whether a call is to run as a task. Where none are offered, the specification has it run as a plain one. */
+export const asksForTask = (parts: Parts, request: ClientRequest): boolean =>
+  isObject(request.params.task) && !request.stateless && offersTasks(parts, request);
