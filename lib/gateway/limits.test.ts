@@ -25,15 +25,18 @@ beforeAll(async () => {
 });
 afterAll(() => server.close().finally(remote.close));
 
+/** A response that is collected as garbage has its stream closed. The server ends these when it stops. */
+const kept: Response[] = [];
+
 async function open({ token }: Agent, headers: Record<string, string>, body?: object) {
   const closing = new AbortController();
-  onTestFinished(() => closing.abort());
   const response = await fetch(`${server.url}/mcp`, {
     method: body ? "POST" : "GET",
     body: JSON.stringify(body),
     headers: { authorization: `Bearer ${token}`, ...headers },
     signal: closing.signal,
   });
+  kept.push(response);
   return { response, status: response.status, close: () => closing.abort() };
 }
 
