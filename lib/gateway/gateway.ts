@@ -57,6 +57,7 @@ function followChanges(parts: Parts, changes: Changes): void {
       if (upstream.tools?.digests.some((digest) => replaced.has(digest))) void pool.retire(upstream);
     }
   });
+  core.bus.subscribe("session", () => void core.jobs.run("ended sessions", () => changes.endFinished()));
   // A token that runs out changes nothing that would be announced.
   core.jobs.every("listeners' standing", core.settings.apps.recheckSeconds * 1000, async () =>
     changes.review(true),

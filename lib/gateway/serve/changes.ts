@@ -50,6 +50,14 @@ export class Changes {
     }
   }
 
+  /** Ends the streams of sessions that have ended. */
+  async endFinished(): Promise<void> {
+    const { core, clients } = this.parts;
+    if (clients.listeners.size === 0) return;
+    const { ended } = (await core.live.refresh()).identity;
+    for (const listener of clients.listeners.values()) if (ended.has(listener.agent.session)) listener.end();
+  }
+
   /** Passes on what a server said outside any call, to those who may hear it. */
   notified(upstream: Upstream, method: string, given: JsonObject, client?: Client): void {
     const { clients, core } = this.parts;
