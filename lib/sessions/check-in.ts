@@ -1,3 +1,5 @@
+import { Mutex } from "async-mutex";
+import type { AuditedWork } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
 import type { Core } from "@/lib/core/core";
@@ -98,9 +100,12 @@ export async function renew(core: Core, presence: Presence, host: Host, session:
   return grant(core, (await core.live.refresh()).config, agent);
 }
 
+/** Endings queue for one row anyway. Here they wait without holding a connection that calls need. */
+const endings = new Mutex();
+
 /** The session's token stops working on this replica by the time this returns. */
 export async function endSession(core: Core, { user, machine, token }: Host, session: string): Promise<void> {
-  await core.audit.transaction(async (tx, note) => {
+  const end: AuditedWork<void> = async (tx, note) => {
     // Raising the count locks its row, so the numbers are committed in order and no replica skips one.
     const { sessionsEnded: endNumber } = await tx.workspace.update({
       where: { id: 1 },
@@ -110,7 +115,8 @@ export async function endSession(core: Core, { user, machine, token }: Host, ses
     const { count } = await tx.session.updateMany({ where, data: { endedAt: new Date(), endNumber } });
     if (count > 0)
       note({ kind: "session.ended", user, session, machine: machine ?? undefined, source: "straza" });
-  });
+  };
+  await endings.runExclusive(() => core.audit.transaction(end));
   core.bus.publish("session");
   await core.live.refresh();
 }

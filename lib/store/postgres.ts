@@ -5,12 +5,20 @@ import { PrismaClient } from "./generated/postgresql/client";
 import { insertStatements } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
+import { withGuardedTransactions } from "./postgres-transactions";
 import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store } from "./types";
 
 const PREPARED_PARAMETERS = 1000;
 const MIGRATION_LOCK = 8420;
 /** A connection to a host that has vanished never fails by itself. */
 const QUERY_TIMEOUT_MS = 120_000;
+
+/**
+ * Code that locks a row and then reads counts on seeing what was committed meanwhile. And a replica that
+ * vanished in a transaction would otherwise keep its locks until TCP notices, which takes hours.
+ */
+const SESSION_SETTINGS = `SET default_transaction_isolation = 'read committed';
+  SET idle_in_transaction_session_timeout = ${CLIENT_OPTIONS.transactionOptions.timeout}`;
 
 /** A lost connection also fails the query that was using it, and that is where it is reported. */
 const reportedElsewhere = (): void => {};
@@ -64,17 +72,24 @@ export async function openPostgres(url: string): Promise<Store> {
     keepAlive: true,
     query_timeout: QUERY_TIMEOUT_MS,
   };
-  const pool = new Pool(config);
-  pool
-    .on("error", reportedElsewhere)
-    .on("connect", (connection) => connection.on("error", reportedElsewhere));
+  const pool = new Pool({
+    ...config,
+    onConnect: (connection) => connection.on("error", reportedElsewhere).query(SESSION_SETTINGS),
+  });
+  pool.on("error", reportedElsewhere).on("release", (error, connection) => {
+    // Prisma hands a connection back even if its ROLLBACK timed out. The next write would join that transaction.
+    if (!error && connection.getTransactionStatus() !== "I") void connection.end();
+  });
   await withConnection(pool, async (connection) => {
     await connection.query("BEGIN");
     await migrate(connection);
     await connection.query("COMMIT");
   });
 
-  const client = new PrismaClient({ adapter: new PrismaPg(pool), ...CLIENT_OPTIONS });
+  const client = new PrismaClient({
+    adapter: withGuardedTransactions(new PrismaPg(pool)),
+    ...CLIENT_OPTIONS,
+  });
   const db = client as unknown as Db;
   const notices = postgresNotices(config, pool);
   return {
