@@ -105,7 +105,9 @@ export async function addPasskey(name: string, user: string): Promise<Device> {
 /** Admits one of the person's own devices with a signature where one is at hand, and any other as an admin. */
 export async function admit(device: Device, me: string): Promise<Device> {
   const mine = device.user === me ? await readMyDevices() : undefined;
-  const signer = mine && signersOf(mine).find(({ here }) => here || !mine.mayVouch);
+  // Only a passkey admits a further passkey.
+  const byPasskey = device.kind === "passkey" && mine && signersOf(mine, true).length > 0;
+  const signer = mine && signersOf(mine, byPasskey).find(({ here }) => here || !mine.mayVouch);
   const signature = signer && (await signWith(signer, { act: "admit", device: device.id }));
   return client.devices.admit({ id: device.id, signature });
 }

@@ -1,5 +1,5 @@
 import { verify } from "node:crypto";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { apiClient } from "@/lib/cli/api-client";
 import { SYSTEM } from "@/lib/core/change";
 import { SIGN_IN_HEADER } from "@/lib/identity/sign-in-header";
@@ -12,6 +12,15 @@ import { browserApi } from "./testing/browser";
 import { browserKey, passkey, type TestKey } from "./testing/keys";
 
 const DECISION = { ref: "ref-1", digest: "digest-1", verdict: "approve" } as const;
+
+/** Self-signed, and it names http://localhost/crl as its revocation list. */
+const CERTIFICATE = Buffer.from(
+  `MIIBBDCBt6ADAgECAhRLNSQANyAH7UluPCiFeohznjk5+DAFBgMrZXAwDDEKMAgGA1UEAwwBdDAgFw0yNzAxMDIxMTE0NDNaGA8y
+  MTI2MTIwOTExMTQ0M1owDDEKMAgGA1UEAwwBdDAqMAUGAytlcAMhAO7BhWFe8UxnO/2AUsQXhrMaA6jBihT47q5NekEDYDeVoykw
+  JzAlBgNVHR8EHjAcMBqgGKAWhhRodHRwOi8vbG9jYWxob3N0L2NybDAFBgMrZXADQQBtBncSoVfHxdMW2Zp4t+SMjREugoAzVdLZ
+  dpdZ5xNCgRsC2VPmeySsb6WgATxuBT/XHGuqOHC4Pme/XQv9Zs0L`,
+  "base64",
+);
 
 describe.each(TEST_DIALECTS)("devices on %s", (dialect) => {
   let server: TestServer;
@@ -120,6 +129,20 @@ describe.each(TEST_DIALECTS)("devices on %s", (dialect) => {
     await expect(alice.check(await device.decide())).rejects.toThrow("origin");
   });
 
+  test("a new passkey's certificate sends the server to no address", async () => {
+    const alice = await person();
+    const real = fetch;
+    const fetched = [];
+    vi.stubGlobal("fetch", async (target, init) =>
+      target.url?.startsWith(server.url) ? real(target, init) : void fetched.push(target),
+    );
+    onTestFinished(() => vi.unstubAllGlobals());
+    const key = passkey({ origin: server.core.settings.server.publicUrl, certificate: CERTIFICATE });
+    const device = await alice.add(key).catch(() => {});
+    expect(fetched).toEqual([]);
+    await expect(alice.check(await device.decide())).resolves.toMatchObject({ kind: "passkey" });
+  });
+
   test("a key is added only with proof that the caller holds it", async () => {
     const { api } = await person();
     const challenge = await api.devices.challenge({ act: "add" });
@@ -129,6 +152,24 @@ describe.each(TEST_DIALECTS)("devices on %s", (dialect) => {
     }
     await api.devices.add(mine);
     await expect(api.devices.add(theirs)).rejects.toThrow("already used");
+  });
+
+  test("a browser's key admits a person's first passkey, and no other, even once that is revoked", async () => {
+    const alice = await person();
+    const browser = await alice.add();
+    const admit = async ({ id }, by) =>
+      alice.api.devices.admit({ id, signature: await by.sign({ act: "admit", device: id }) });
+    const [first, second, third] = [
+      await alice.add(newPasskey()),
+      await alice.add(newPasskey()),
+      await alice.add(newPasskey()),
+    ];
+
+    await admit(first, browser);
+    await expect(admit(second, browser)).rejects.toThrow("admitted by a passkey");
+    await admit(second, first);
+    for (const { id } of [first, second]) await alice.api.devices.revoke({ id });
+    await expect(admit(third, browser)).rejects.toThrow("admitted by a passkey");
   });
 
   test("of devices that race to be a person's first, one is", async () => {

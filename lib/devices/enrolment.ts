@@ -6,11 +6,12 @@ import { hasConsoleRole } from "@/lib/identity/console-roles";
 import { holdActor } from "@/lib/identity/tokens";
 import type { Notice } from "@/lib/notify/notice";
 import { queueNotice } from "@/lib/notify/outbox";
+import type { Tx } from "@/lib/store/types";
 import { spendChallenge } from "./challenges";
 import { managedDevice, toDevice } from "./devices";
 import { checkNewKey } from "./keys";
 import type { Device, NewDevice, Signature } from "./shapes";
-import { verifyClaim } from "./signatures";
+import { type Proof, verifyClaim } from "./signatures";
 
 const FRESH_MINUTES = 5;
 const MOST_DEVICES = 20;
@@ -82,6 +83,30 @@ export function mayVouchFor(core: Core, { account }: Caller, user: string): bool
   return hasConsoleRole(account.consoleRole, "admin") && !needsAnother;
 }
 
+/**
+ * A browser's key can be copied from disk. If it could admit a passkey beside the person's own, it would
+ * meet `requirePasskey` too. Revoked passkeys count, as revoking takes no signature.
+ */
+async function refuseUnlessEnough(
+  tx: Tx,
+  { user, kind }: Pick<Device, "user" | "kind">,
+  proof?: Proof,
+): Promise<void> {
+  if (!proof) {
+    throw new Refusal(
+      "FORBIDDEN",
+      "A further device is admitted by a device that you already have, or by an admin. Open Devices on one of those, or ask an admin.",
+    );
+  }
+  if (kind === "browser" || proof.kind === "passkey") return;
+  if ((await tx.device.count({ where: { user, kind, admittedAt: { not: null } } })) > 0) {
+    throw new Refusal(
+      "FORBIDDEN",
+      "A further passkey is admitted by a passkey that you already have, or by an admin. Use that passkey, or ask an admin.",
+    );
+  }
+}
+
 /** Makes a waiting device active, on the signature of another of its person's devices or an admin's word. */
 export async function admitDevice(
   core: Core,
@@ -94,12 +119,7 @@ export async function admitDevice(
     await holdActor(tx, caller.actor);
     const { user, kind, name } = await managedDevice(tx, caller, id);
     const proof = signature && (await verifyClaim(core, tx, user, { act: "admit", device: id }, signature));
-    if (!proof && !mayVouchFor(core, caller, user)) {
-      throw new Refusal(
-        "FORBIDDEN",
-        "A further device is admitted by a device that you already have, or by an admin. Open Devices on one of those, or ask an admin.",
-      );
-    }
+    if (!mayVouchFor(core, caller, user)) await refuseUnlessEnough(tx, { user, kind }, proof);
     const { count } = await tx.device.updateMany({
       where: { id, admittedAt: null, revokedAt: null },
       data: { admittedAt: new Date() },

@@ -1,4 +1,5 @@
 import { createPublicKey, verify } from "node:crypto";
+import type { RegistrationResponseJSON } from "@simplewebauthn/server";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { Row } from "@/lib/store/types";
@@ -46,7 +47,25 @@ async function orRefuse<T>(check: () => Promise<T | false>): Promise<T> {
   return result || refuse("it was made with another key, or for something else");
 }
 
-/** The key of a new device, once it has shown that it holds the private half. */
+/**
+ * Who made a passkey does not matter here. Given certificates, the library would fetch whatever revocation
+ * list they name, before it knows whose they are and with no time limit.
+ */
+async function withoutCertificates(attestation: RegistrationResponseJSON): Promise<RegistrationResponseJSON> {
+  const { decodeAttestationObject, isoCBOR } = await import("@simplewebauthn/server/helpers");
+  const given = decodeAttestationObject(bytes(attestation.response.attestationObject));
+  const bare = isoCBOR.encode(
+    new Map<string, Parameters<typeof isoCBOR.encode>[0]>([
+      ["fmt", "none"],
+      ["attStmt", new Map()],
+      ["authData", given.get("authData")],
+    ]),
+  );
+  const attestationObject = Buffer.from(bare).toString("base64url");
+  return { ...attestation, response: { ...attestation.response, attestationObject } };
+}
+
+/** The key of a new device, once it has answered the challenge. */
 export function checkNewKey(core: Core, device: NewDevice, statement: Statement): Promise<Key> {
   return orRefuse(async () => {
     if (device.kind === "browser") {
@@ -55,7 +74,7 @@ export function checkNewKey(core: Core, device: NewDevice, statement: Statement)
     }
     const { registrationInfo } = await (await webAuthn()).verifyRegistrationResponse({
       ...ceremony(core, statement),
-      response: device.attestation,
+      response: await withoutCertificates(device.attestation),
     });
     if (!registrationInfo) return false;
     const { id, publicKey, counter, transports = [] } = registrationInfo.credential;

@@ -31,7 +31,7 @@ export function browserKey(): TestKey {
 }
 
 /** A WebAuthn authenticator in software. Change `options` to have it misbehave. */
-export function passkey(options: { origin: string; verified?: boolean }): TestKey {
+export function passkey(options: { origin: string; verified?: boolean; certificate?: Buffer }): TestKey {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   const id = randomBytes(16);
   const credential = {
@@ -54,9 +54,12 @@ export function passkey(options: { origin: string; verified?: boolean }): TestKe
       const cose = encode([1, 2], [3, -7], [-1, 1], [-2, x], [-3, y]);
       const attested = [Buffer.alloc(16), Buffer.from([0, id.length]), id, cose];
       const data = Buffer.concat([authenticatorData(issued, 0x40), ...attested]);
+      const [format, statement] = options.certificate
+        ? ["apple", new Map([["x5c", [options.certificate]]])]
+        : ["none", new Map()];
       const response = {
         clientDataJSON: text(clientData("webauthn.create", issued)),
-        attestationObject: text(encode(["fmt", "none"], ["attStmt", new Map()], ["authData", data])),
+        attestationObject: text(encode(["fmt", format], ["attStmt", statement], ["authData", data])),
       };
       const { challenge } = issued;
       return { kind: "passkey", name: "Test passkey", challenge, attestation: { ...credential, response } };
