@@ -261,3 +261,15 @@ test.each([
 ])("by default, whether %s counts as a push service is %s", (endpoint, expected) => {
   expect(isPushService(notifySettings.parse({}).push.services, endpoint)).toBe(expected);
 });
+
+test("a mail server's URL is refused where it would lead to another host than was meant", () => {
+  const fault = (url) => notifySettings.safeParse({ email: { url } }).error?.issues[0].message;
+  for (const url of [
+    "smtp://me:2030#a@mail.test",
+    "smtp://me:/a@mail.test",
+    "smtp://me:1?a@mail.test",
+    "smtp://",
+  ])
+    expect(fault(url)).toContain("percent-encode");
+  expect(fault("smtp://me%40mail.test:p%23ss@mail.test:587")).toBeUndefined();
+});

@@ -10,6 +10,11 @@ export const notifySettings = z.strictObject({
           protocol: /^smtps?$/,
           error: "write smtp://USER:PASSWORD@HOST:PORT, or smtps:// for port 465",
         })
+        // Any of those three ends the host early, so the user's name would be taken for it.
+        .regex(
+          /^\w+:\/\/[^/?#]+([/?#][^@]*)?$/,
+          "name a host, and percent-encode any /, ? or # in the password",
+        )
         .describe("The mail server, as `smtp://USER:PASSWORD@HOST:PORT` or `smtps://…`."),
       from: z
         .string()
