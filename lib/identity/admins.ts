@@ -1,5 +1,6 @@
 import type { Core } from "@/lib/core/core";
 import type { Prisma, Tx } from "@/lib/store/types";
+import { withUsablePassword } from "./sign-in-dues";
 
 export function countAdmins(tx: Tx, among?: Prisma.UserWhereInput): Promise<number> {
   return tx.user.count({ where: { ...among, consoleRole: "admin", type: "human", disabledAt: null } });
@@ -7,13 +8,7 @@ export function countAdmins(tx: Tx, among?: Prisma.UserWhereInput): Promise<numb
 
 /** Whether a person has a way in. An admin who exists only as a name is no safeguard against a lock-out. */
 const canSignIn = ({ settings: { signIn } }: Core): Prisma.UserWhereInput => ({
-  OR: [
-    {
-      passwordHash: { not: null },
-      name: signIn.passwords === "breakGlass" ? signIn.breakGlassUser : undefined,
-    },
-    ...(signIn.oidc.issuer ? [{ providerId: { not: null } }] : []),
-  ],
+  OR: [withUsablePassword(signIn), ...(signIn.oidc.issuer ? [{ providerId: { not: null } }] : [])],
 });
 
 /** The admins of whom one must remain: those who can sign in, or all of them if none can. */

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Tx } from "@/lib/store/types";
+import { alignSignInDues } from "./sign-in-dues";
 import { type MintedToken, mintToken, type NewToken, SIGN_IN_KINDS } from "./tokens";
 
 const SWEEP_MS = 3_600_000;
@@ -48,6 +49,7 @@ export async function limitLogin(core: Core, tokenId: string): Promise<void> {
 
 /** Forgets sign-ins that have expired, and wrong guesses that are a day old. The audit keeps both. */
 export function startSignInSweep(core: Core): void {
+  void core.jobs.run("sign-in dues", () => alignSignInDues(core));
   core.jobs.every("sign-in sweep", SWEEP_MS, async () => {
     const dayAgo = new Date(Date.now() - DAY_SECONDS * 1000);
     await core.db.token.deleteMany({

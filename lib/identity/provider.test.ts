@@ -4,6 +4,7 @@ import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { signInSettings } from "@/lib/settings/sections/sign-in";
 import { activeAccount } from "./accounts";
 import { mergedClaims, providerIdOf } from "./claims";
+import { startSignInSweep } from "./logins";
 import { hashPassword } from "./passwords";
 
 const iss = "https://id.example.com";
@@ -125,4 +126,24 @@ test("under the enterprise profile only the break-glass account uses a password"
   });
   await expect(login("older")).rejects.toThrow("The name or the password is wrong");
   expect(await login("admin")).toHaveProperty("token");
+});
+
+test("a start gives a deadline to those who were here before the provider, and to nobody with a password to use", async () => {
+  const { user } = server.core.db;
+  const passwordHash = "any";
+  const person = { type: "human", agencyMode: "interactive" };
+  const far = new Date("2999-01-01");
+  await user.createMany({
+    data: [
+      { ...person, name: "before" },
+      { ...person, name: "before-far", signInDueAt: far },
+      { ...person, name: "before-password", passwordHash },
+    ],
+  });
+  await user.update({ where: { name: "admin" }, data: { passwordHash, signInDueAt: far } });
+
+  startSignInSweep(server.core);
+  const due = { name: { startsWith: "before" }, signInDueAt: { lt: far } };
+  await expect.poll(() => user.count({ where: due })).toBe(3);
+  expect(await server.admin.auth.me()).toMatchObject({ signInDueAt: null });
 });

@@ -10,7 +10,8 @@ import { hasAnotherAdmin } from "./admins";
 import { providerIdOf } from "./claims";
 import type { ConsoleRole } from "./console-roles";
 import type { ProviderFailure } from "./provider-failures";
-import { insertUser, nextSignInDue, updateUser } from "./users";
+import { nextSignInDue } from "./sign-in-dues";
+import { insertUser, updateUser } from "./users";
 
 type Oidc = SignInSettings["oidc"];
 

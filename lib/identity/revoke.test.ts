@@ -3,6 +3,7 @@ import { newId } from "@/lib/base/id";
 import { apiClient } from "@/lib/cli/api-client";
 import { browserApi } from "@/lib/devices/testing/browser";
 import { ask } from "@/lib/machine/server";
+import { finishRestore } from "@/lib/ops/after-restore";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { resetPassword } from "./password-changes";
@@ -122,5 +123,12 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     const browser = await browserApi(server, name);
     overtake(name);
     await expect(request(browser)).rejects.toThrow("This sign-in has ended");
+  });
+
+  test("a code that a backup held as confirmed yields nothing after a restore", async () => {
+    const code = await confirmedCode(await browserApi(server, "spare"), "login");
+    await server.core.db.workspace.updateMany({ data: { restoring: true } });
+    await finishRestore(server.core);
+    await expect(stranger.pairings.collect(code)).rejects.toThrow("unknown, used or expired");
   });
 });

@@ -4,7 +4,6 @@ import { Refusal } from "@/lib/base/errors";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { documentName } from "@/lib/documents/kinds/envelope";
-import { DAY_SECONDS } from "@/lib/policy/duration";
 import { AGENCY_MODES, USER_TYPES } from "@/lib/policy/types";
 import type { Row, Tx } from "@/lib/store/types";
 import { type Account, findAccount, getAccount, userName } from "./accounts";
@@ -13,6 +12,7 @@ import { CONSOLE_ROLES } from "./console-roles";
 import { forgetGuesses } from "./guesses";
 import { hashPassword, mayUsePassword, newPassword } from "./passwords";
 import { endSignIns, revokeAddedBy } from "./revoke";
+import { nextSignInDue } from "./sign-in-dues";
 import { holdActor } from "./tokens";
 
 const profile = z.object({
@@ -73,12 +73,6 @@ async function grantRoles(tx: Tx, user: string, roles: readonly string[]): Promi
   for (const role of roles) {
     await tx.userRole.upsert({ where: { user_role: { user, role } }, create: { user, role }, update: {} });
   }
-}
-
-/** A person without a password answers to the identity provider, if there is one, and must show up there. */
-export function nextSignInDue({ settings }: Core): Date | null {
-  const { issuer, maxAgeDays } = settings.signIn.oidc;
-  return issuer ? new Date(Date.now() + maxAgeDays * DAY_SECONDS * 1000) : null;
 }
 
 export function hashPasswordOf({ settings }: Core, name: string, password: string): Promise<string> {

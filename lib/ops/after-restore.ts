@@ -18,6 +18,7 @@ export async function finishRestore(core: Core): Promise<void> {
     });
     const kind = { in: ["gateway", "enroll", "setup", "browser", "login", "confirmation"] };
     await tx.token.updateMany({ where: { kind, revokedAt: null }, data: { revokedAt } });
+    await tx.pairing.deleteMany();
     await expireOpenRequests(tx, note);
     note({
       ...SYSTEM,
