@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { document } from "@/e2e/support/documents";
 import { apiClient } from "@/lib/cli/api-client";
+import { ask } from "@/lib/machine/server";
+import { readSessionToken } from "@/lib/protocol/session-token";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { renewalOf } from "./describe";
@@ -214,6 +216,23 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect(await session.endRun()).toMatchObject({ usd: 1, calls: 1, allowed: 1 });
     expect([(await bySession).status, await pendingRequests()]).toEqual([402, []]);
     await expect(run.flat()).rejects.toThrow("this run has ended");
+  });
+
+  test("a run's key stops when its session ends", async () => {
+    const { user } = await newSpender(server);
+    const { secret: token } = await server.admin.tokens.create({ user, kind: "enroll" });
+    const { credential } = await ask({ server: server.url }, "enroll", {
+      token,
+      name: "a",
+      platform: "linux",
+    });
+    const machine = { server: server.url, credential };
+    const grant = await ask(machine, "check-in", { attestation: "none" });
+    const { key } = await apiClient(server.url, grant.token).budgets.startRun({ program: "agent" });
+    const run = clientsFor(server.url, key);
+    await run.flat();
+    await ask(machine, "end", { session: readSessionToken(grant.token, grant.key)!.session });
+    await expect(run.flat()).rejects.toThrow("The session has ended");
   });
 });
 

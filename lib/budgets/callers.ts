@@ -6,7 +6,7 @@ import type { OnExceed } from "@/lib/documents/kinds/budget";
 import { identityCache } from "@/lib/live/identity-cache";
 import type { LiveState } from "@/lib/live/live";
 import { authenticateAgent } from "@/lib/sessions/authenticate";
-import { type Agent, readStanding } from "@/lib/sessions/standing";
+import { type Agent, readStanding, sessionEnded } from "@/lib/sessions/standing";
 import type { Row } from "@/lib/store/types";
 import type { RunLimit } from "./limits";
 
@@ -44,9 +44,11 @@ export async function identifyModelCaller(core: Core, credential: string): Promi
   const state = await core.live.current();
   if (!credential.startsWith(KEY_PREFIX))
     return callerIn(core, state, (await authenticateAgent(core, credential)).session);
-  return cached(state, credential, async () => {
+  const caller = await cached(state, credential, async () => {
     const run = await core.db.modelRun.findUnique({ where: { tokenDigest: sha256(credential) } });
     refuseUnlessOpen(run);
     return callerIn(core, state, run.session);
   });
+  if (state.identity.ended.has(caller.agent.session)) throw sessionEnded();
+  return caller;
 }
