@@ -4,7 +4,6 @@ import { newId } from "@/lib/base/id";
 import type { Vault } from "@/lib/keys/vault";
 import type { AuditEntry } from "@/lib/protocol/audit-entry";
 import type { Bus } from "@/lib/store/bus";
-import { insertWithin } from "@/lib/store/insert";
 import type { Insert, Rows, Store, Tx } from "@/lib/store/types";
 import { type Head, link, sealOf } from "./link";
 
@@ -80,7 +79,7 @@ export class AuditLog {
         const result = await work(tx, (entry) => void entries.push(entry));
         if (entries.length > 0) {
           release = await this.#appending.acquire();
-          await this.#append(insertWithin(this.store.dialect, tx), entries);
+          await this.#append(this.store.insertWithin(tx), entries);
         }
         return result;
       });

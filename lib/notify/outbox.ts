@@ -1,6 +1,5 @@
 import { newId } from "@/lib/base/id";
 import type { Core } from "@/lib/core/core";
-import { insertWithin } from "@/lib/store/insert";
 import type { Tx } from "@/lib/store/types";
 import { CHANNELS, type Channel, type Message, type Notice, oneLine } from "./notice";
 
@@ -57,7 +56,7 @@ export async function queueNotice(
     expiresAt: notice.expiresAt?.toISOString(),
   };
   const now = await core.store.now(tx);
-  const insert = insertWithin(core.store.dialect, tx);
+  const insert = core.store.insertWithin(tx);
   await insert({
     table: "OutboxMessage",
     columns: ["id", "channel", "user", "address", "notice", "createdAt", "dueAt"],

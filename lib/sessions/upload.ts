@@ -101,8 +101,11 @@ export function storeUpload(core: Core, host: Host, upload: Upload): Promise<Ans
         source: "hook",
         details: { seq },
       };
-      if (decision) note({ ...about, ...decision, kind: "decision", details: { ...decision.details, seq } });
-      else if (turn && session) {
+      if (decision) {
+        // In place, as spreading each record anew costs more than hashing it.
+        decision.details.seq = seq;
+        note(Object.assign(about, decision, { kind: "decision" }));
+      } else if (turn && session) {
         await storeTurn(core, tx, session, { ...turn, id, at: new Date(at) });
         note({ ...about, kind: "transcript.recorded", target: turn.speaker });
       } else note({ ...about, kind: "spool.unreadable" });

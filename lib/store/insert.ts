@@ -1,4 +1,4 @@
-import type { Dialect, Insert, Rows, SqlValue, Tx } from "./types";
+import type { Dialect, Rows, SqlValue } from "./types";
 
 /** Below both databases' limits on parameters in one statement. */
 const MAX_PARAMETERS = 30_000;
@@ -27,13 +27,4 @@ export function insertStatements(dialect: Dialect, rows: Rows): Statement[] {
     // `flat` takes ten times as long.
     return { sql: insertSql(dialect, rows, values.length), parameters: ([] as SqlValue[]).concat(...values) };
   });
-}
-
-/** A bulk insert that is part of a Prisma transaction. */
-export function insertWithin(dialect: Dialect, tx: Tx): Insert {
-  return async (...tables) => {
-    for (const { sql, parameters } of tables.flatMap((rows) => insertStatements(dialect, rows))) {
-      await tx.$executeRawUnsafe(sql, ...parameters);
-    }
-  };
 }

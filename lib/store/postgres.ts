@@ -6,7 +6,7 @@ import { insertStatements } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
 import { withGuardedTransactions } from "./postgres-transactions";
-import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store } from "./types";
+import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store, type Tx } from "./types";
 
 const PREPARED_PARAMETERS = 1000;
 const MIGRATION_LOCK = 8420;
@@ -65,6 +65,20 @@ function bulkInsert(connection: PoolClient): Insert {
   };
 }
 
+/** The rows travel as one JSON value, as Prisma and the planner both pay for every parameter. */
+function insertWithin(tx: Tx): Insert {
+  return async (...tables) => {
+    for (const { table, columns, values } of tables) {
+      const records = values.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
+      const names = `"${columns.join('","')}"`;
+      await tx.$executeRawUnsafe(
+        `INSERT INTO "${table}" (${names}) SELECT ${names} FROM json_populate_recordset(NULL::"${table}", $1::json)`,
+        JSON.stringify(records),
+      );
+    }
+  };
+}
+
 export async function openPostgres(url: string): Promise<Store> {
   const config = {
     connectionString: url,
@@ -102,6 +116,7 @@ export async function openPostgres(url: string): Promise<Store> {
       return new Date(ms);
     },
     withWriter: (work) => withConnection(pool, (connection) => work(bulkInsert(connection))),
+    insertWithin,
     async writeUnsynced(sql, parameters) {
       const { rows } = await pool.query<{ count: string }>({
         name: sha256(sql).slice(0, 32),

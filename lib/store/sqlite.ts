@@ -6,7 +6,7 @@ import { LRUCache } from "lru-cache";
 import { PrismaClient } from "./generated/sqlite/client";
 import { insertSql } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
-import { CLIENT_OPTIONS, type Insert, type Rows, type SqlValue, type Store } from "./types";
+import { CLIENT_OPTIONS, type Rows, type SqlValue, type Store } from "./types";
 
 /**
  * The adapter has one connection, so a plain write made while another request's transaction is open
@@ -67,16 +67,15 @@ export function migrate(connection: Database, upTo?: string): void {
 const toSqlite = (value: SqlValue): string | number | null =>
   value instanceof Date || typeof value === "boolean" ? Number(value) : value;
 
-function bulkInsert(connection: Database): Insert {
+function bulkInsert(connection: Database): (tables: Rows[]) => void {
   const prepared = new WeakMap<Rows["columns"], Statement>();
-  const insert = connection.transaction((tables: Rows[]) => {
+  return (tables) => {
     for (const rows of tables) {
       const statement = prepared.get(rows.columns) ?? connection.prepare(insertSql("sqlite", rows, 1));
       prepared.set(rows.columns, statement);
       for (const row of rows.values) statement.run(row.map(toSqlite));
     }
-  });
-  return async (...tables) => insert(tables);
+  };
 }
 
 function unsyncedWrite(connection: Database): (sql: string, parameters: readonly SqlValue[]) => number {
@@ -114,12 +113,20 @@ export async function openSqlite(file: string): Promise<Store> {
   });
   await db.$connect();
   const insert = bulkInsert(connection);
+  const insertAndCommit = connection.transaction(insert);
   const writeUnsynced = unsyncedWrite(connection);
   return {
     dialect: "sqlite",
     db,
     now: async () => new Date(),
-    withWriter: (work) => turn.runExclusive(() => work(insert)),
+    withWriter: (work) => turn.runExclusive(() => work(async (...tables) => insertAndCommit(tables))),
+    insertWithin:
+      (tx) =>
+      async (...tables) => {
+        // This fails once the transaction has ended or timed out. Until then, the connection is its own.
+        await tx.$queryRaw`SELECT 1`;
+        insert(tables);
+      },
     writeUnsynced: (sql, parameters) => turn.runExclusive(() => writeUnsynced(sql, parameters)),
     scrub: () => turn.runExclusive(() => void connection.pragma("wal_checkpoint(TRUNCATE)")),
     close: () => db.$disconnect(),

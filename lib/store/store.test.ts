@@ -50,6 +50,18 @@ describe.each(TEST_DIALECTS)("the store on %s", (dialect) => {
     expect(await store.db.signInFailure.findUnique({ where: { name: "bulk-7" } })).toEqual(failure("bulk-7"));
   });
 
+  test("a bulk insert within a transaction is undone with it, and refused after it", async () => {
+    let insert;
+    const rolledBack = store.db.$transaction(async (tx) => {
+      insert = store.insertWithin(tx);
+      await insert(rows(["within-a", "within-b"]));
+      throw new Error(`${await tx.signInFailure.count({ where: { name: { startsWith: "within" } } })} rows`);
+    });
+    await expect(rolledBack).rejects.toThrow("2 rows");
+    await expect(insert!(rows(["within-late"]))).rejects.toThrow();
+    expect(await count("within")).toBe(0);
+  });
+
   test("a database from a newer release is refused", async () => {
     await store.db.$executeRaw`INSERT INTO "_migrations" VALUES ('from-the-future.sql')`;
     await expect(openStore(location)).rejects.toThrow("migrated by a newer Countersign");

@@ -38,6 +38,8 @@ export interface Store {
   now(tx?: Tx): Promise<Date>;
   /** Lends a connection for bulk inserts that bypass Prisma, whose `createMany` is many times slower. */
   withWriter<T>(work: (insert: Insert) => Promise<T>): Promise<T>;
+  /** The same, as part of a Prisma transaction. */
+  insertWithin(tx: Tx): Insert;
   /**
    * Commits one prepared write without waiting for the disk, and counts its rows. Every replica sees it at
    * once and it outlives this process, but a crash of the database's host may lose it.
