@@ -32,34 +32,18 @@ function detailsOf(text: string | null): unknown {
   }
 }
 
+/** The seal stays behind, as only a server can check it. */
 export function exportedRecord(
   record: AuditRecord,
   checkpoint?: SignedCheckpoint,
 ): z.input<typeof lineSchema> {
-  const { id, kind, user, session, machine, source, tool, target, effect, rule, ref } = record;
-  const { chain, seq, salt, detailsDigest, hash } = record;
-  const [at, details] = [record.at.toISOString(), detailsOf(record.details)];
-  return {
-    id,
-    at,
-    kind,
-    user,
-    session,
-    machine,
-    source,
-    tool,
-    target,
-    effect,
-    rule,
-    ref,
-    details,
-    chain,
-    seq,
-    salt,
-    detailsDigest,
-    hash,
-    checkpoint,
+  const line = {
+    ...record,
+    at: record.at.toISOString(),
+    details: detailsOf(record.details),
+    seal: undefined,
   };
+  return checkpoint ? { ...line, checkpoint } : line;
 }
 
 function readLine(line: string): z.output<typeof lineSchema> | undefined {

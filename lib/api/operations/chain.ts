@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { eventIterator } from "@orpc/server";
 import { z } from "zod";
 import { signedCheckpointSchema } from "@/lib/audit/checkpoint";
@@ -23,9 +24,14 @@ export const chain = {
       method: "GET",
       path: "/audit-chain/export",
       summary: "The whole audit as verifiable JSON lines",
+      outputStructure: "detailed",
     })
-    .output(eventIterator(z.string()))
-    .handler(({ context }) => exportAudit(context.core)),
+    .output(z.object({ headers: z.record(z.string(), z.string()), body: z.unknown() }))
+    // Not an event stream, which Node 20 encodes one character at a time.
+    .handler(({ context }) => ({
+      headers: { "content-type": "application/jsonl" },
+      body: Readable.toWeb(Readable.from(exportAudit(context.core), { objectMode: false })),
+    })),
 
   verify: reads("viewer")
     .route({

@@ -6,10 +6,11 @@ import { verifyExport } from "@/lib/audit/export-format";
 import type { Verdict } from "@/lib/audit/verifier";
 import { Refusal } from "@/lib/base/errors";
 import { linesOf } from "@/lib/base/lines";
+import { download } from "../api-client";
 import { readInput } from "../input";
 import { escapeControls, type JsonOption, print, printJson } from "../output";
 import { addTailCommand } from "./audit-tail";
-import { connect } from "./connect";
+import { connect, readCredential } from "./connect";
 
 interface VerifyOptions extends JsonOption {
   file?: string;
@@ -68,8 +69,9 @@ export function addAuditCommands(program: Command): void {
     .command("export")
     .description("print every record as a line of JSON, in a form that verifies offline")
     .option("--json", "the default")
-    .action(async (_options, command: Command) => {
-      for await (const lines of await (await connect(command)).chain.export()) {
+    .action(async () => {
+      const { server, token } = await readCredential();
+      for await (const lines of download(server, token, "/audit-chain/export")) {
         if (!process.stdout.write(escapeControls(lines))) await once(process.stdout, "drain");
       }
     });

@@ -29,13 +29,22 @@ async function confirmPresence(
   return (await apiClient(server, token).auth.login({ name: user, password, kind: "confirmation" })).token;
 }
 
-/** The API, as the api token in the environment or else as the stored login. */
-export async function connect(command: Command): Promise<ApiClient> {
+/** The api token in the environment, or else the stored login. */
+export async function readCredential(): Promise<StoredLogin | Pick<StoredLogin, "server" | "token">> {
   const { STRAZA_SERVER, STRAZA_TOKEN } = process.env;
-  if (STRAZA_SERVER && STRAZA_TOKEN) return apiClient(serverOrigin(STRAZA_SERVER), STRAZA_TOKEN);
+  if (STRAZA_SERVER && STRAZA_TOKEN) return { server: serverOrigin(STRAZA_SERVER), token: STRAZA_TOKEN };
   if (isEnrolled()) await limitStoredLogin();
   const login = readLogin();
   if (!login) throw new Refusal("UNAUTHORIZED", "You are not signed in. Run: strazactl login --server URL");
+  return login;
+}
+
+export async function connect(command: Command): Promise<ApiClient> {
+  const login = await readCredential();
   const { confirm } = command.optsWithGlobals<{ confirm?: ConfirmMethod }>();
-  return apiClient(login.server, login.token, () => confirmPresence(login, confirm));
+  return apiClient(
+    login.server,
+    login.token,
+    "user" in login ? () => confirmPresence(login, confirm) : undefined,
+  );
 }
