@@ -11,13 +11,13 @@ import { FlowRunner } from "@/lib/flows/runner";
 import { startGateway } from "@/lib/gateway/gateway";
 import { type BrowserSignIn, browserSignIn } from "@/lib/identity/browser-sign-in";
 import { startSignInSweep } from "@/lib/identity/logins";
+import { machineEndpoint } from "@/lib/machine-api/endpoints";
 import { startDelivery } from "@/lib/notify/delivery";
 import { finishRestore } from "@/lib/ops/after-restore";
 import { startAuditJobs } from "@/lib/ops/audit-jobs";
 import { readiness } from "@/lib/ops/health";
 import { metricsEndpoint } from "@/lib/ops/metrics";
 import { startTallies } from "@/lib/reports/tallies";
-import { machineEndpoint } from "@/lib/sessions/endpoints";
 import type { Settings } from "@/lib/settings/schema";
 import { lockDataDirectory } from "@/lib/store/data-directory-lock";
 

@@ -24,6 +24,7 @@ const REQUESTS: { [Name in Operation]: z.ZodType<RequestOf<Name>> } = {
     harness: text(100).optional(),
     attestation: z.enum(ATTESTATIONS),
     workspace: text(4096).optional(),
+    continues: id.optional(),
   }),
   renew: z.object({ session: id }),
   end: z.object({ session: id }),

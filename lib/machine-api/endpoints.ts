@@ -4,14 +4,14 @@ import { Refusal } from "@/lib/base/errors";
 import { bearerOf, type Endpoint } from "@/lib/base/http";
 import type { Core } from "@/lib/core/core";
 import type { AnswerOf, Operation, RequestOf } from "@/lib/protocol/machine-api";
-import { checkIn, endSession, renew } from "./check-in";
+import { checkIn, endSession, renew } from "@/lib/sessions/check-in";
+import { activeHost, enrol, type Host, identifyHost } from "@/lib/sessions/hosts";
+import { Presence } from "@/lib/sessions/presence";
+import { storeUpload } from "@/lib/sessions/upload";
 import { Daemons } from "./daemons";
 import { gateForHook } from "./hook-gate";
-import { activeHost, enrol, type Host, identifyHost } from "./hosts";
-import { Presence } from "./presence";
 import { isOperation, readRequest } from "./requests";
 import { signedSnapshot } from "./snapshot";
-import { storeUpload } from "./upload";
 
 const HOUR_MS = 3600_000;
 

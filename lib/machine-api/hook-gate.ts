@@ -4,7 +4,7 @@ import { isRefusal } from "@/lib/base/errors";
 import { bearerOf } from "@/lib/base/http";
 import type { Core } from "@/lib/core/core";
 import { type AnswerOf, HEARTBEAT_MS, type RequestOf } from "@/lib/protocol/machine-api";
-import { authenticateAgent } from "./authenticate";
+import { authenticateAgent } from "@/lib/sessions/authenticate";
 import { lineStream } from "./line-stream";
 
 /** A call that a hook may not allow by itself. The gate decides it again, by the server's own policy. */
