@@ -4,7 +4,8 @@ import { Client, type ClientOptions } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
-import { STRAZA } from "./support/commands";
+import { gatedTool, refIn } from "./support/approvals";
+import { STRAZA, succeed } from "./support/commands";
 import { document } from "./support/documents";
 import { enrolledMachine, type ScratchMachine } from "./support/machine";
 import { countingApp, isRunning, mcpClient, postMcp, textOf } from "./support/mcp";
@@ -35,11 +36,16 @@ const call = async (name: string, args = {}, url = server.url) =>
       .answer.result,
   );
 
-async function bridged(args: string[], options?: ClientOptions) {
+async function bridged(args: string[], options?: ClientOptions, on = machine) {
   const client = new Client({ name: "test", version: "1" }, options);
-  const env = machine.env as Record<string, string>;
+  const env = on.env as Record<string, string>;
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [STRAZA, "mcp", ...args], env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [STRAZA, "mcp", ...args],
+      env,
+      cwd: on.project,
+    }),
   );
   onTestFinished(() => client.close());
   return client;
@@ -86,6 +92,51 @@ describe("straza mcp", () => {
     expect(answers.get(2)).toContain("duplicate key");
     expect(answers.get(3)).toContain("9007199254740993");
   });
+
+  test("answers a held call of one server as pending, names no tool to wait with, and runs it once after approval", async () => {
+    app.offer([{ name: "release" }]);
+    const rules = [
+      { ...gatedTool("release", { approvers: ["user:admin"], waitSeconds: 1 }), apps: ["app"] },
+      { id: "await", tools: ["mcp.call"], apps: ["straza"], toolNames: { allow: ["approval_await"] } },
+    ];
+    await server.apply(document("PolicySet", "releases", { rules }));
+    await server.ctl(["apps", "check", "app"]);
+    await server.ctl(["apps", "accept", "app", "--yes"]);
+    const [own, merged] = await Promise.all([bridged(["app"]), bridged([])]);
+    const [pending, atMerged] = await Promise.all([
+      own.callTool({ name: "release" }),
+      merged.callTool({ name: "app__release" }),
+    ]);
+    const ref = refIn(textOf(pending));
+    expect(pending.isError).toBe(true);
+    expect(textOf(pending).replace(/\d+s left/, "<n>s left")).toBe(
+      `Straza: approval pending (ref ${ref}), <n>s left in the decision window; a person decides on the self-service page (http://localhost:${new URL(server.url).port}/self-service/), the console, or an enrolled phone. Retry this exact call after approval. An approval within the window lets the retry proceed.`,
+    );
+    expect(textOf(atMerged)).toContain("Wait for the decision with the straza__approval_await tool");
+
+    await server.admin.approvals.decide({ ref, verdict: "approve" });
+    expect(textOf(await own.callTool({ name: "release" }))).toBe("release");
+    expect(app.calls("release")).toHaveLength(1);
+  });
+
+  test.runIf(process.platform === "linux")(
+    "and the hook that starts after it have one session between them",
+    async () => {
+      const user = "erin";
+      await server.admin.users.create({ name: user, roles: ["dev"] });
+      const laptop = await enrolledMachine(server, user);
+      onTestFinished(laptop.remove);
+      await succeed(laptop.straza(["install", "claude-code"]));
+      const sessions = async () => (await server.admin.sessions.list({ user })).items;
+      const client = await bridged(["--harness", "claude-code"], undefined, laptop);
+      const [early] = await sessions();
+      const hooked = await laptop.started();
+      expect(textOf(await client.callTool({ name: "app__echo", arguments: { message: "hi" } }))).toBe("hi");
+      await client.close();
+      expect((await hooked.shell("ls")).reason).toBeUndefined();
+      expect(await sessions()).toMatchObject([{ id: early.id, endedAt: null }]);
+    },
+  );
 
   test("carries elicitation, denies while the server is away, and carries on after it is back", async () => {
     const client = await bridged(["app"], { capabilities: { elicitation: {} } });

@@ -42,16 +42,16 @@ export async function linkToServer({ harness, share }: LinkOptions = {}): Promis
     const request = named
       ? { harness: withVersion(named.name, running), attestation: installedAttestation(named.name) }
       : { harness, attestation: "none" as const };
-    await startSession(own, { ...request, workspace: process.cwd() });
+    await startSession(own, { ...request, workspace: process.cwd() }, { standsInFor: named && running?.id });
   }
 
-  async function place(): Promise<SessionPlace> {
+  async function place(again = true): Promise<SessionPlace> {
     // Another process may have moved the pin.
     own.machine = findMachine() ?? own.machine;
     const hooks = running ? allSessions(own.machine).filter(({ state }) => state.owner === running.id) : [];
     const newest = hooks.sort((a, b) => (a.state.id < b.state.id ? 1 : -1))[0];
     if (newest) {
-      // The session that stood in until now would otherwise stay beside the hook's.
+      // A session that the hook did not take over would otherwise stay beside the hook's.
       checkedIn?.then(close).catch(() => {});
       checkedIn = undefined;
       return newest;
@@ -60,8 +60,12 @@ export async function linkToServer({ harness, share }: LinkOptions = {}): Promis
       checkedIn = undefined;
       throw error;
     });
-    await checkedIn;
-    return own;
+    const awaited = checkedIn;
+    await awaited;
+    if (!running || !again || readSession(own)) return own;
+    // A hook has taken it over.
+    if (checkedIn === awaited) checkedIn = undefined;
+    return place(false);
   }
 
   async function session(fresh = false): Promise<Session> {

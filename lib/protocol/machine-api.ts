@@ -51,7 +51,8 @@ interface MachineApi {
     answer: { machine: string; user: string; credential: string; key: string };
   };
   "check-in": {
-    request: { harness?: string; attestation: Attestation; workspace?: string };
+    /** `continues` is an open session of the same host, which is kept if it would begin the same now. */
+    request: { harness?: string; attestation: Attestation; workspace?: string; continues?: string };
     answer: Grant & { packs: Pack[] };
   };
   renew: { request: { session: string }; answer: Grant };

@@ -51,32 +51,36 @@ export async function checkIn(
   core: Core,
   presence: Presence,
   credential: string,
-  { harness, workspace, ...claimed }: RequestOf<"check-in">,
+  { harness, workspace, continues, ...claimed }: RequestOf<"check-in">,
 ): Promise<AnswerOf<"check-in">> {
   const state = await core.live.current();
   const { config } = state;
   const { user, machine, token, account } = await activeHost(core, credential);
   const attestation = believable(claimed.attestation, harness, machine !== null);
   const subject = subjectOf(account, { attestation, harness });
-  const session = newId();
+  const same = { machine, token, harness: harness ?? null, attestation, workspace: workspace ?? null };
+  const open = { ...same, endedAt: null, revokedAt: null };
+  const kept = continues && (await core.db.session.findFirst({ where: { id: continues, user, ...open } }));
+  const session = kept ? kept.id : newId();
   const agent = { session, machine: machine ?? undefined, workspace, account, subject };
   const granted = grant(core, config, agent);
 
   const now = new Date();
   const row = [session, user, machine, token, harness ?? null, attestation, workspace ?? null, now, now];
   const details = { attestation, workspace };
-  await core.audit.record(
-    {
-      kind: "session.started",
-      user,
-      session,
-      machine: agent.machine,
-      source: "straza",
-      target: harness,
-      details,
-    },
-    { table: "Session", columns: SESSION_COLUMNS, values: [row] },
-  );
+  if (!kept)
+    await core.audit.record(
+      {
+        kind: "session.started",
+        user,
+        session,
+        machine: agent.machine,
+        source: "straza",
+        target: harness,
+        details,
+      },
+      { table: "Session", columns: SESSION_COLUMNS, values: [row] },
+    );
   presence.saw({ machine });
   rememberAgent(state, granted.token, { agent, expiresAt: granted.expiresAt });
 

@@ -8,7 +8,7 @@ import { startDaemon, wantsDaemon } from "../background";
 import { harnessProcess, withVersion } from "../harness-process";
 import { inspectInstall } from "../install/inspect";
 import { type Machine, requireMachine } from "../machine";
-import { startSession } from "../session/lifecycle";
+import { startSession, takeStandIn } from "../session/lifecycle";
 import { liveSession, type Session, withPolicy } from "../session/standing";
 import { readSession, sessionKey } from "../session/state";
 import type { HookRun } from "./answer";
@@ -40,6 +40,7 @@ async function open(machine: Machine, harness: Harness, payload: Payload): Promi
     harness: withVersion(harness.name, owner),
     attestation,
     workspace: payload.cwd,
+    continues: owner && takeStandIn(machine, owner.id),
   };
   return startSession(place, request, { harness: harness.name, owner: owner?.id, gatewayIsOurs });
 }

@@ -14,6 +14,8 @@ export interface SessionState {
   harness?: HarnessName;
   /** The harness's process, by which `straza mcp` finds the session that it serves. */
   owner?: string;
+  /** The harness's process, where `straza mcp` checked in before its hook did. The hook takes the session over. */
+  standsInFor?: string;
   /** The harness's MCP server named `straza` is the entry that `install` wrote. */
   gatewayIsOurs?: boolean;
   /** Said again after the harness compacts its context. */
