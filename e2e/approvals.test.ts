@@ -117,6 +117,40 @@ describe.each(TEST_DIALECTS)("the built server, keeping no arguments, on %s", (d
     },
   );
 
+  test.runIf(dialect === "postgresql")(
+    "a session's 16 waiting calls are counted across replicas, and a dead replica's are free again",
+    async () => {
+      const replica = await startReplica();
+      const agent = await gates.newAgent();
+      const hold = (url: string, id: number) =>
+        postMcp(`${url}/mcp`, agent.token, {
+          id,
+          method: "tools/call",
+          params: { name: "counting__held", arguments: { id } },
+        }).then(({ answer }) => textOf(answer.result), String);
+      const answers: string[] = [];
+      const calls = Array.from({ length: 20 }, (_, id) =>
+        hold(id % 2 ? server.url : replica.url, id).then((text) => answers.push(text)),
+      );
+      await expect
+        .poll(() => answers)
+        .toEqual(Array(4).fill(expect.stringContaining("the limit of 16 calls waiting")));
+      await expect.poll(agent.pending).toHaveLength(16);
+
+      await replica.kill();
+      let id = 20;
+      await expect
+        .poll(() => {
+          void hold(server.url, id++);
+          return agent.pending().then(({ length }) => length);
+        })
+        .toBeGreaterThan(16);
+      for (const { ref } of await agent.pending())
+        await server.admin.approvals.decide({ ref, verdict: "deny" });
+      await Promise.all(calls);
+    },
+  );
+
   test("strazactl lists, shows, denies and approves", async () => {
     const agent = await gates.newAgent();
     const ref = refIn(await agent.send("brief", { note: "\u001b[2Jone\ntwo" }));

@@ -14,7 +14,8 @@ type Wake = (decided?: ApprovalRequest) => void;
 /** The calls that wait on this replica. A decision wakes them; none of them polls. */
 export class Waiters {
   readonly #byRef = new Map<string, Set<Wake>>();
-  readonly #countBySession = new Map<string, number>();
+  /** Each session has as many places as it may have calls waiting. These are taken, or being asked for. */
+  readonly #places = new Set<string>();
 
   constructor(private readonly core: Core) {
     const checkAll = (): Promise<void> => this.#check([...this.#byRef.keys()]);
@@ -28,18 +29,23 @@ export class Waiters {
     });
   }
 
-  /** Runs work that waits, as one of the calls that a session may have waiting. */
+  /** Runs work that waits, as one of the calls that a session may have waiting on all replicas together. */
   async admit<T>(session: string, work: () => Promise<T>): Promise<T> {
+    const { notices } = this.core.store;
     const limit = LIMITS.waitingCallsPerSession;
-    const count = (): number => this.#countBySession.get(session) ?? 0;
-    if (count() >= limit) throw new Refusal("TOO_MANY_REQUESTS", tooManyWaiting(limit));
-    this.#countBySession.set(session, count() + 1);
-    try {
-      return await work();
-    } finally {
-      if (count() === 1) this.#countBySession.delete(session);
-      else this.#countBySession.set(session, count() - 1);
+    for (let index = 0; index < limit; index++) {
+      const place = `waiting ${session} ${index}`;
+      if (this.#places.has(place)) continue;
+      this.#places.add(place);
+      const release = notices ? await notices.claim(place) : () => {};
+      try {
+        if (release) return await work();
+      } finally {
+        release?.();
+        this.#places.delete(place);
+      }
     }
+    throw new Refusal("TOO_MANY_REQUESTS", tooManyWaiting(limit));
   }
 
   /** The request once it is no longer pending, or as it stands when the wait ends for another reason. */

@@ -1,15 +1,38 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Mutex } from "async-mutex";
 import { Client, type ClientConfig, type Pool } from "pg";
 import type { Notices } from "./types";
 
 const CHANNEL = "countersign";
 const RECONNECT_MS = 500;
+/** Advisory locks share one table with all others, and every query fails once that is full. */
+const MOST_CLAIMS = 500;
 
 /** LISTEN and NOTIFY. Failures are silent here because every listener also checks the database. */
 export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { close(): Promise<void> } {
   let closed = false;
   let listener: Client | undefined;
+  let listening: Client | undefined;
+  let claims = 0;
+  const turn = new Mutex();
+
+  /** A lock on the listening connection ends with the replica, so none needs a lease. */
+  async function claim(name: string): Promise<(() => void) | undefined> {
+    const client = listening;
+    if (!client || claims >= MOST_CLAIMS) return () => {};
+    const run = (action: string): Promise<boolean> =>
+      turn
+        .runExclusive(() => client.query(`SELECT ${action}(hashtextextended($1, 0)) AS done`, [name]))
+        .then(
+          ({ rows }) => rows[0].done,
+          () => true,
+        );
+    claims++;
+    if (await run("pg_try_advisory_lock")) return () => void run("pg_advisory_unlock").then(() => claims--);
+    claims--;
+    return undefined;
+  }
 
   async function listenUntilClosed(onNotice: (text: string) => void, onGap: () => void): Promise<void> {
     while (!closed) {
@@ -19,11 +42,13 @@ export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { c
       try {
         await client.connect();
         await client.query(`LISTEN ${CHANNEL}`);
+        listening = client;
         onGap();
         await once(client, "end");
       } catch {
         await client.end();
       }
+      listening = undefined;
       await sleep(RECONNECT_MS, undefined, { ref: false });
     }
   }
@@ -31,6 +56,7 @@ export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { c
   return {
     send: (text) => void pool.query("SELECT pg_notify($1, $2)", [CHANNEL, text]).catch(() => {}),
     listen: (onNotice, onGap) => void listenUntilClosed(onNotice, onGap),
+    claim,
     async close() {
       closed = true;
       await listener?.end();

@@ -27,6 +27,11 @@ export interface Notices {
   send(text: string): void;
   /** `onGap` runs when notices may have been missed. */
   listen(onNotice: (text: string) => void, onGap: () => void): void;
+  /**
+   * Claims a name among the replicas, until the returned function is called or this replica is cut off.
+   * Returns nothing if another replica has it. Where that cannot be found out, the claim is granted.
+   */
+  claim(name: string): Promise<(() => void) | undefined>;
 }
 
 export interface Store {

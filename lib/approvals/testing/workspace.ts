@@ -2,11 +2,12 @@ import { afterAll, beforeAll } from "vitest";
 import { publishGates } from "@/e2e/support/approvals";
 import { scratchHome } from "@/e2e/support/commands";
 import { startTestServer } from "@/lib/server/testing/server";
+import type { SettingsInput } from "@/lib/settings/schema";
 import type { Dialect } from "@/lib/store/types";
 
-async function start(dialect: Dialect, extraTools: string[]) {
+async function start(dialect: Dialect, extraTools: string[], settings?: SettingsInput) {
   const folder = scratchHome();
-  const server = await startTestServer({ dialect });
+  const server = await startTestServer({ dialect, settings });
   const bob = await server.addUser({ name: "bob", roles: ["release-approvers"] });
   const carol = await server.addUser({ name: "carol", roles: ["release-approvers"] });
   return {
@@ -33,9 +34,9 @@ async function start(dialect: Dialect, extraTools: string[]) {
 }
 
 /** One server for a group of tests, with gated tools and the two approvers bob and carol. */
-export function withWorkspace(dialect: Dialect, extraTools: string[] = []) {
+export function withWorkspace(dialect: Dialect, extraTools: string[] = [], settings?: SettingsInput) {
   const workspace = {} as Awaited<ReturnType<typeof start>>;
-  beforeAll(async () => void Object.assign(workspace, await start(dialect, extraTools)));
+  beforeAll(async () => void Object.assign(workspace, await start(dialect, extraTools, settings)));
   afterAll(() => workspace.close());
   return workspace;
 }
