@@ -4,6 +4,7 @@ import { META, STATELESS_REVISION } from "@/lib/protocol/mcp/revisions";
 import { newSessionId } from "./serve/clients";
 import { type GatewayServer, startGatewayServer } from "./testing/gateway";
 import { scriptedServer } from "./testing/http-server";
+import { listeningClient } from "./testing/tasks";
 
 type Agent = GatewayServer["alice"];
 
@@ -91,4 +92,23 @@ test("a user's processes or sessions at one App are limited, and the stalest mak
   }
   const kept = server.gateway.parts.pool.of("rooted").map(({ client }) => client?.key);
   expect(kept).toEqual(sessions.slice(1).map((session) => `bob ${session}`));
+});
+
+test("a server that is too slow for a merged list joins it once it has answered, and its client hears", async () => {
+  const waiting: (() => void)[] = [];
+  const slow = await scriptedServer({
+    initialize: () => ({ protocolVersion: "2025-11-25", capabilities: { prompts: {} } }),
+    "prompts/list": ({ id }, _request, response) =>
+      void waiting.push(() => {
+        const answer = { jsonrpc: "2.0", id, result: { prompts: [{ name: "late" }] } };
+        response.setHeader("content-type", "application/json").end(JSON.stringify(answer));
+      }),
+  });
+  onTestFinished(() => void slow.close());
+  await server.publish("slow", { url: slow.url });
+  const { client, heard } = await listeningClient(server, server.bob, "/mcp");
+  expect((await client.listPrompts()).prompts).toEqual([]);
+  waiting[0]();
+  await expect.poll(() => heard).toEqual([{ method: "notifications/prompts/list_changed" }]);
+  expect((await client.listPrompts()).prompts).toEqual([{ name: "slow__late" }]);
 });

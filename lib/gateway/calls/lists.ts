@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
+import { LRUCache } from "lru-cache";
 import { type JsonObject, stringifyJson } from "@/lib/base/json";
 import type { Answer } from "@/lib/protocol/mcp/jsonrpc";
 import { namesAtGateway } from "../catalog/names";
 import { accessAt, toolListText } from "../catalog/visible";
 import { orAfter } from "../or-after";
 import type { ClientRequest, Parts } from "../parts";
+import { STATELESS } from "../profile";
 import { ownResult } from "../translate";
 import { drain } from "../upstream/handshake";
 import { RefusedRequest } from "../upstream/transport";
@@ -19,6 +22,7 @@ export type ListField = keyof typeof LISTS;
 
 /** How long a merged list of prompts or resources waits for any one server. */
 const MERGE_WAIT_MS = 3000;
+const LATE_LIST_MS = 10 * 60_000;
 /** How long a tool list waits for a running server that has just said that its tools changed. */
 const SETTLE_WAIT_MS = 200;
 /** A tool list makes a running server's tools be read again, in the background, this often at most. */
@@ -60,24 +64,45 @@ export async function listOf(
   return items.filter((item) => typeof item[key] === "string" && grants(item[key]));
 }
 
-/** The same at `/mcp`, where a slow or dead server is left out. */
+/** The last list of a server that was too slow for a merged one, by user, App and kind. */
+const lateLists = new LRUCache<string, JsonObject[]>({
+  maxSize: 100_000,
+  sizeCalculation: ({ length }) => length + 1,
+  ttl: LATE_LIST_MS,
+});
+
+/**
+ * The same at `/mcp`, which no server holds up. A slow one's list is as it was last seen, and clients hear
+ * when that turns out to be out of date.
+ */
 export async function listOrNone(
   parts: Parts,
   request: ClientRequest,
   app: string,
   field: ListField,
 ): Promise<JsonObject[]> {
-  const published = request.state.config.documents.App.get(app);
-  const { client } = request.caller;
-  const wasRunning =
-    published && parts.pool.peek(published, request.agent.subject.user, client.profile)?.link;
+  const { kind, key } = LISTS[field];
+  const { user } = request.agent.subject;
+  const place = `${user} ${app} ${field}`;
   const listing = listOf(parts, request, app, field).catch(() => []);
   const items = await orAfter(MERGE_WAIT_MS, listing);
-  if (items) return items;
-  // It was only slow to start, so the client will get it by asking again.
-  const changed = `notifications/${LISTS[field].kind}/list_changed`;
-  if (!wasRunning) void listing.then(({ length }) => length > 0 && parts.clients.tell(client.key, changed));
-  return [];
+  if (items) {
+    lateLists.delete(place);
+    return items;
+  }
+  const grants = accessAt(request).get(app)?.[kind];
+  const given = lateLists.get(place)?.filter((item) => grants?.(String(item[key]))) ?? [];
+  void listing.then((late) => {
+    lateLists.set(place, late);
+    if (isDeepStrictEqual(late, given)) return;
+    const changed = `notifications/${kind}/list_changed`;
+    if (!request.stateless) return parts.clients.tell(request.caller.client.key, changed);
+    // Nothing ties a stateless client's request to its stream.
+    for (const { agent, client, send } of parts.clients.listeners.values()) {
+      if (agent.subject.user === user && client.profile === STATELESS) send(changed);
+    }
+  });
+  return given;
 }
 
 function renamed(app: string, prompts: JsonObject[]): JsonObject[] {
