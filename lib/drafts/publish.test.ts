@@ -7,6 +7,7 @@ import { decide } from "@/lib/policy/decide";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { loadSettings } from "@/lib/settings/load";
 import { scratchDatabase, TEST_DIALECTS } from "@/lib/store/testing/databases";
+import { discardAbandoned } from "./abandoned";
 import { publishStarter } from "./starter";
 import { denyRule, policyYaml, yamlOf } from "./testing/documents";
 
@@ -33,6 +34,33 @@ describe.each(TEST_DIALECTS)("drafts on %s", (dialect) => {
       { user: "kim", roles: [] },
       { kind: "tool.pre", tool: "shell.exec", command },
     ).effect;
+
+  it("discards a draft that nobody has saved for 90 days, once, and keeps its text", async () => {
+    const { core } = server;
+    async function savedDaysAgo(name: string, days: number, published = false) {
+      const { id } = await editor.drafts.create({ text: policyYaml(name, denyRule("r", name)) });
+      if (published) await publish(editor, id);
+      await core.db.draft.update({
+        where: { id },
+        data: { updatedAt: new Date(Date.now() - days * 86_400_000) },
+      });
+      return id;
+    }
+    const ids = [
+      await savedDaysAgo("idle", 91),
+      await savedDaysAgo("recent", 89),
+      await savedDaysAgo("done", 91, true),
+    ];
+    await Promise.all([discardAbandoned(core), discardAbandoned(core)]);
+
+    const drafts = await Promise.all(ids.map((id) => editor.drafts.get({ id })));
+    expect(drafts.map(({ state }) => state)).toEqual(["discarded", "open", "published"]);
+    expect(
+      await core.db.auditRecord.findMany({ where: { kind: "draft.discarded", target: { in: ids } } }),
+    ).toMatchObject([{ user: "(system)", target: ids[0] }]);
+    await publish(editor, (await editor.drafts.create(drafts[0]!.content)).id);
+    expect(await effectOf("idle")).toBe("deny");
+  });
 
   it("changes nothing until a draft is published, and undoes it on revert", async () => {
     const { id } = await editor.drafts.create({ text: policyYaml("a", denyRule("r", "make a")) });

@@ -5,6 +5,7 @@ import { takeCheckpoint } from "@/lib/audit/checkpoints";
 import type { Endpoint } from "@/lib/base/http";
 import { modelProxy } from "@/lib/budgets/proxy";
 import { openCore } from "@/lib/core/core";
+import { watchAbandoned } from "@/lib/drafts/abandoned";
 import { publishStarter } from "@/lib/drafts/starter";
 import { draftTools } from "@/lib/drafts/tools";
 import { FlowRunner } from "@/lib/flows/runner";
@@ -35,6 +36,7 @@ export async function startRuntime(settings: Settings): Promise<Runtime> {
   await finishRestore(core);
   await publishStarter(core);
   const approvals = startApprovals(core);
+  watchAbandoned(core);
   const gateway = startGateway(core, approvals, [...approvals.tools, ...draftTools(core)]);
   const flows = new FlowRunner(core, gateway);
   startTallies(core);

@@ -16,4 +16,10 @@ export const adminSettings = z.strictObject({
     .describe(
       "Keeps the authors of a draft with risks, and an authoring agent's sponsor, from publishing it.",
     ),
+  draftIdleDays: z
+    .number()
+    .positive()
+    .max(36_500)
+    .default(90)
+    .describe("An open draft that nobody has saved for this long is discarded. It stays readable."),
 });
