@@ -1,5 +1,5 @@
-import { type Job, scan } from "@/lib/replay/scan";
+import { serveJob } from "@/lib/base/elsewhere";
+import { scan } from "@/lib/replay/scan";
 
-// The server forks this for each replay. A failure ends it with the cause on stderr.
-process.once("disconnect", () => process.exit());
-process.once("message", async (job: Job) => process.send?.(await scan(job)));
+// The server forks this for each replay.
+serveJob(scan);

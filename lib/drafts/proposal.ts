@@ -1,13 +1,12 @@
-import { LRUCache } from "lru-cache";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, Refusal } from "@/lib/base/errors";
-import { LIMITS } from "@/lib/base/limits";
 import type { Document } from "@/lib/documents/kinds";
-import { type ParsedDocuments, parseDocuments } from "@/lib/documents/parse";
 import { byKind, type DocumentsByKind } from "@/lib/live/config";
 import { compilePolicy } from "@/lib/policy/compile";
 import { loadPolicy, type Policy } from "@/lib/policy/load";
 import { formatProblem, isError, type Problem } from "@/lib/yaml/problem";
 import { type DocumentId, idOf, keyOf } from "./keys";
+import { parseText } from "./parse-text";
 import type { Published } from "./published";
 import type { ChangeView, Content } from "./schemas";
 
@@ -33,20 +32,13 @@ export interface Proposal {
   policy: Policy;
 }
 
-/** One text is checked, saved, shown and published in quick succession, and parsing is the dear part. */
-const parsed = new LRUCache<string, ParsedDocuments>({
-  max: 16,
-  maxSize: LIMITS.messageBytes,
-  sizeCalculation: (_, text) => text.length + 1,
-  memoMethod: (text) => parseDocuments(text.toWellFormed()),
-});
-
-export const parseText = (text: string): ParsedDocuments => parsed.memo(text);
-
 const faultOfFile = (message: string): Problem => ({ severity: "error", message, line: 1, column: 1 });
 
-export function propose(published: Published, { text, removals }: Omit<Content, "bases">): Proposal {
-  const file = parseText(text);
+export async function propose(
+  published: Published,
+  { text, removals }: Omit<Content, "bases">,
+): Promise<Proposal> {
+  const file = await parseText(text);
   const problems = [...file.problems];
   const written = new Map(file.documents.map((document) => [keyOf(idOf(document.value)), document]));
   for (const key of removals.filter((key) => written.has(key))) {
@@ -74,12 +66,14 @@ export function propose(published: Published, { text, removals }: Omit<Content, 
       problems.push(faultOfFile(`the policy does not compile: ${messageOf(error)}`));
     }
   }
+  // A large policy is slow to compile and again to review, and agents' calls get their turn in between.
+  await nextTurn();
   return { published, problems, keys, changes, documents, policy };
 }
 
 /** For whatever needs the documents to be valid. */
-export function proposeValid(published: Published, content: Omit<Content, "bases">): Proposal {
-  const proposal = propose(published, content);
+export async function proposeValid(published: Published, content: Omit<Content, "bases">): Promise<Proposal> {
+  const proposal = await propose(published, content);
   const errors = proposal.problems.filter(isError);
   if (errors.length === 0) return proposal;
   throw new Refusal("BAD_REQUEST", errors.map((problem) => formatProblem("documents", problem)).join("\n"));

@@ -103,7 +103,7 @@ export async function publishDraft(
   refuseUnlessOpen(draft, saved.revision);
 
   const content = contentOf(await findRevision(core.db, saved));
-  const proposal = propose(published, content);
+  const proposal = await propose(published, content);
   const review = reviewProposal(proposal, content.bases);
   if (review.fault) throw new Refusal("CONFLICT", review.fault);
   const obstacle = await obstacleFor(core, publisher, await listRevisions(core.db, saved.id), review);
@@ -137,7 +137,7 @@ export async function applyContent(
   submission: Submission,
 ): Promise<Publication> {
   const published = await readPublished(core);
-  const proposal = proposeValid(published, submission);
+  const proposal = await proposeValid(published, submission);
   if (proposal.changes.length === 0) return { version: published.config.version, apps: [] };
   const saved = await createDraft(core, publisher, submission);
   return publishDraft(

@@ -3,7 +3,8 @@ import { Refusal } from "@/lib/base/errors";
 import type { Core } from "@/lib/core/core";
 import type { Writer } from "./authority";
 import { idOf, joinSources, keyOf } from "./keys";
-import { type Change, parseText, proposeValid } from "./proposal";
+import { parseText } from "./parse-text";
+import { type Change, proposeValid } from "./proposal";
 import { readPublished } from "./published";
 import { contentOf, findRevision } from "./read";
 import { conflictsOf } from "./review";
@@ -31,7 +32,7 @@ export async function rebaseDraft(
   resolution: (typeof RESOLUTIONS)[number],
 ): Promise<Saved> {
   const content = contentOf(await findRevision(core.db, from));
-  const proposal = proposeValid(await readPublished(core), content);
+  const proposal = await proposeValid(await readPublished(core), content);
   const conflicts = conflictsOf(proposal, content.bases);
   if (conflicts.length === 0) return from;
 
@@ -39,7 +40,7 @@ export async function rebaseDraft(
   if (resolution === "overwrite") return reviseDraft(core, writer, from, { ...content, bases });
 
   const sources = new Map(
-    parseText(content.text).documents.map(({ value, source }) => [keyOf(idOf(value)), source]),
+    (await parseText(content.text)).documents.map(({ value, source }) => [keyOf(idOf(value)), source]),
   );
   for (const change of proposal.changes.filter((change) => keyOf(change) in bases)) {
     const { kind, name } = change;

@@ -14,6 +14,6 @@ export async function replayContent(
 ): Promise<Report> {
   const published = await readPublished(core);
   const live = { documents: published.config.documents };
-  const draft = { documents: proposeValid(published, content).documents };
+  const draft = { documents: (await proposeValid(published, content)).documents };
   return replay(core, { live, draft }, days, signal);
 }

@@ -57,6 +57,6 @@ export async function reviewContent(
   reader: Publisher,
   authors: readonly Author[],
 ): Promise<Review> {
-  const review = reviewProposal(propose(await readPublished(core), content), content.bases);
+  const review = reviewProposal(await propose(await readPublished(core), content), content.bases);
   return { ...review, obstacle: await obstacleFor(core, reader, authors, review) };
 }

@@ -39,7 +39,7 @@ async function prepare(
   submission: Submission,
   earlier: Content["bases"] = {},
 ): Promise<{ stored: Stored; title: string }> {
-  const proposal = proposeValid(await readPublished(core), submission);
+  const proposal = await proposeValid(await readPublished(core), submission);
   const { documents } = proposal.published;
   const known = { ...earlier, ...submission.bases };
   const missing = submission.removals.find((key) => !documents.has(key) && !known[key]);

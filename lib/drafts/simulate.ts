@@ -76,6 +76,6 @@ export async function simulate(
   return {
     roles: [...subject.roles],
     live: under(published.config),
-    draft: under(proposeValid(published, simulation)),
+    draft: under(await proposeValid(published, simulation)),
   };
 }

@@ -17,7 +17,7 @@ export async function publishStarter(core: Core): Promise<void> {
   const stored = { text, removals: "[]", bases: "{}", note: null };
   await commit(core, {
     actor: SYSTEM,
-    proposal: proposeValid(published, { text, removals: [] }),
+    proposal: await proposeValid(published, { text, removals: [] }),
     risks: [],
     draft: async (tx) => ({
       id: await insertDraft(tx, SYSTEM, { author: SYSTEM.user, sponsor: null }, "Starter policy", stored),

@@ -117,7 +117,7 @@ export async function suggestRule(
     );
   }
   const content = withRules(published, name, subject.user, rules);
-  const outcome = decide(propose(published, content).policy, subject, event);
+  const outcome = decide((await propose(published, content)).policy, subject, event);
   const patterns = rules.flatMap(({ command }) => command?.denyPatterns ?? command?.allowPatterns ?? []);
   const words = describeCall(event);
   return {

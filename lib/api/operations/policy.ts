@@ -2,7 +2,7 @@ import { z } from "zod";
 import { documentJsonSchema } from "@/lib/documents/kinds";
 import { idOf, keyOf } from "@/lib/drafts/keys";
 import { outlineOf, outlineSchema } from "@/lib/drafts/outline";
-import { parseText } from "@/lib/drafts/proposal";
+import { parseText } from "@/lib/drafts/parse-text";
 import { replayContent } from "@/lib/drafts/replay";
 import { contentSchema } from "@/lib/drafts/schemas";
 import { simulate, simulatedSchema, simulationSchema } from "@/lib/drafts/simulate";
@@ -24,8 +24,8 @@ export const policy = {
     })
     .input(contentSchema.pick({ text: true }))
     .output(z.object({ documents: z.array(z.string()), sets: z.array(outlineSchema) }))
-    .handler(({ input }) => {
-      const documents = parseText(input.text).documents.map(({ value }) => value);
+    .handler(async ({ input }) => {
+      const documents = (await parseText(input.text)).documents.map(({ value }) => value);
       return {
         documents: documents.map((document) => keyOf(idOf(document))),
         sets: documents.flatMap((document) => (document.kind === "PolicySet" ? outlineOf(document) : [])),

@@ -34,8 +34,8 @@ function proposalOf(
   );
 }
 
-const risks = (...input: Parameters<typeof proposalOf>) =>
-  reviewProposal(proposalOf(...input), {}).risks.map(({ message }) => message);
+const risks = async (...input: Parameters<typeof proposalOf>) =>
+  reviewProposal(await proposalOf(...input), {}).risks.map(({ message }) => message);
 
 const deny = denyRule("r", "rm *");
 const hold = { ...holdRule("r", "deploy *"), approve: { roles: ["ops"], quorum: 2, requirePasskey: true } };
@@ -70,7 +70,7 @@ describe("a draft that only tightens has no risk", () => {
     ],
     ["a narrower role", role("read_*"), role("read_file", "read_text*")],
     ["a lower budget", budget(20), budget(10)],
-  ])("%s", (_, live, draft) => expect(risks(live, draft)).toEqual([]));
+  ])("%s", async (_, live, draft) => expect(await risks(live, draft)).toEqual([]));
 });
 
 describe("a draft that loosens says how", () => {
@@ -125,17 +125,17 @@ describe("a draft that loosens says how", () => {
       "",
       yamlOf("App", "files", { command: "npx", args: ["-y", "files"], env: { KEY: "${secret:key}" } }),
     ],
-  ])("%s", (words, live, draft) => expect(risks(live, draft).join("\n")).toContain(words));
+  ])("%s", async (words, live, draft) => expect((await risks(live, draft)).join("\n")).toContain(words));
 
-  it("notices a gate that is renamed into a waiver", () => {
+  it("notices a gate that is renamed into a waiver", async () => {
     const waiver = policyYaml("q", { id: "w", effect: "allow", waives: ["p/s"] });
-    expect(risks(waiver + policyYaml("p", hold), policyYaml("p", { ...hold, id: "s" }))).toEqual([
+    expect(await risks(waiver + policyYaml("p", hold), policyYaml("p", { ...hold, id: "s" }))).toEqual([
       expect.stringContaining("is waived"),
     ]);
   });
 
-  it("counts a hold as a grant where the default denies", () => {
-    expect(risks("", policyYaml("p", hold), [], "deny")).toEqual([
+  it("counts a hold as a grant where the default denies", async () => {
+    expect(await risks("", policyYaml("p", hold), [], "deny")).toEqual([
       expect.stringContaining("calls that the default denies"),
     ]);
   });
@@ -146,18 +146,18 @@ describe("a set's own tests", () => {
     tests: [{ name: "ls runs", event: { tool: "shell.exec", command: "ls" }, want: { effect: "allow" } }],
   });
 
-  it("stop a draft of that set while one fails", () => {
-    expect(reviewProposal(proposalOf("", tested), {})).toMatchObject({
+  it("stop a draft of that set while one fails", async () => {
+    expect(reviewProposal(await proposalOf("", tested), {})).toMatchObject({
       fault: undefined,
       tests: [{ mismatches: [] }],
     });
-    expect(reviewProposal(proposalOf("", tested.replace("rm *", "ls")), {}).fault).toContain(
+    expect(reviewProposal(await proposalOf("", tested.replace("rm *", "ls")), {}).fault).toContain(
       'The test "ls runs" of p fails',
     );
   });
 
-  it("are a risk of another set's draft that breaks them", () => {
-    expect(risks(tested, policyYaml("q", denyRule("r", "ls")))).toEqual([
+  it("are a risk of another set's draft that breaks them", async () => {
+    expect(await risks(tested, policyYaml("q", denyRule("r", "ls")))).toEqual([
       expect.stringContaining("“ls runs” passes now, and would fail"),
     ]);
   });
@@ -176,17 +176,17 @@ function isLooser(before: Decision, after: Decision) {
   );
 }
 
-it("never stays silent about an edit under which the engine lets more through", () => {
+it("never stays silent about an edit under which the engine lets more through", async () => {
   let silent = 0;
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       editedPolicy,
       fc.constantFrom<LocalDefault>("allow", "deny"),
-      ({ before, after, other }, localDefault) => {
+      async ({ before, after, other }, localDefault) => {
         const live = yamlOf("PolicySet", "a", before.spec) + yamlOf("PolicySet", "b", other.spec);
         const proposal = after
-          ? proposalOf(live, yamlOf("PolicySet", "a", after.spec), [], localDefault)
-          : proposalOf(live, "", ["PolicySet/a"], localDefault);
+          ? await proposalOf(live, yamlOf("PolicySet", "a", after.spec), [], localDefault)
+          : await proposalOf(live, "", ["PolicySet/a"], localDefault);
         if (proposal.changes.length === 0 || reviewProposal(proposal, {}).risks.length > 0) return;
         silent++;
         for (const subject of SUBJECTS) {

@@ -6,8 +6,16 @@ export type Spec = PolicySet["spec"];
 export const enforced = (set?: PolicySet): Spec =>
   set && set.spec.enforcement !== "observe" ? set.spec : {};
 
-const substanceOf = ({ id: _id, description: _about, reason: _reason, ...rest }: Rule): string =>
-  JSON.stringify(rest);
+/** Each analysis asks for every rule's again. */
+const substances = new WeakMap<Rule, string>();
+
+function substanceOf(rule: Rule): string {
+  const substance =
+    substances.get(rule) ??
+    JSON.stringify({ ...rule, id: undefined, description: undefined, reason: undefined });
+  substances.set(rule, substance);
+  return substance;
+}
 
 /** Finds a rule's other version: one that does the same under any id, or else the one with its id. */
 export function counterpartsIn({ rules = [] }: Spec): (rule: Rule) => Rule | undefined {
