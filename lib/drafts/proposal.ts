@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import type { Document } from "@/lib/documents/kinds";
 import { byKind, type DocumentsByKind } from "@/lib/live/config";
@@ -31,6 +31,10 @@ export interface Proposal {
   documents: DocumentsByKind;
   policy: Policy;
 }
+
+/** A large policy is slow to compile and again to review, so agents' calls get their turn in between. */
+const MANY_RULES = 1000;
+const PAUSE_MS = 10;
 
 const faultOfFile = (message: string): Problem => ({ severity: "error", message, line: 1, column: 1 });
 
@@ -66,8 +70,7 @@ export async function propose(
       problems.push(faultOfFile(`the policy does not compile: ${messageOf(error)}`));
     }
   }
-  // A large policy is slow to compile and again to review, and agents' calls get their turn in between.
-  await nextTurn();
+  if (policy.bundle.entries.length > MANY_RULES) await sleep(PAUSE_MS);
   return { published, problems, keys, changes, documents, policy };
 }
 

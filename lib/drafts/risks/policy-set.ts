@@ -6,7 +6,7 @@ import { describeMatch, describeRule, listOf } from "../words";
 import { outrankedClocks } from "./clocks";
 import { coversGrant, grants, lostRestrictions, restricts } from "./rule";
 import { coversEvents, coversSubjects } from "./scope";
-import { counterpartsIn, enforced, type Spec } from "./versions";
+import { counterpartsIn, doTheSame, enforced, type Spec } from "./versions";
 
 function liftedRestrictions(before: Spec, after: Spec, verb: string): string[] {
   const successorOf = counterpartsIn(after);
@@ -14,7 +14,7 @@ function liftedRestrictions(before: Spec, after: Spec, verb: string): string[] {
   const risks = restricting.flatMap((rule) => {
     const successor = successorOf(rule);
     if (!successor) return [`${verb} the rule ${rule.id}: ${describeRule(rule)}`];
-    const losses = lostRestrictions(rule, successor);
+    const losses = doTheSame(rule, successor) ? [] : lostRestrictions(rule, successor);
     return losses.length > 0 ? [`The rule ${rule.id} ${listOf(losses, "and")}.`] : [];
   });
   const survives =

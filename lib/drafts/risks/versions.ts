@@ -17,6 +17,8 @@ function substanceOf(rule: Rule): string {
   return substance;
 }
 
+export const doTheSame = (a: Rule, b: Rule): boolean => substanceOf(a) === substanceOf(b);
+
 /** Finds a rule's other version: one that does the same under any id, or else the one with its id. */
 export function counterpartsIn({ rules = [] }: Spec): (rule: Rule) => Rule | undefined {
   const bySubstance = new Map(rules.map((rule) => [substanceOf(rule), rule]));

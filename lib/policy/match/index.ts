@@ -23,11 +23,16 @@ export interface PatternList {
   patterns: readonly string[];
 }
 
+const FIELD_NAMES = Object.keys(FIELDS) as FieldName[];
+const COMMAND_KEYS = { allow: "allowPatterns", deny: "denyPatterns" } as const;
+
 /** The lists on one side of a rule. */
 export function sideOf(rule: Rule, side: "allow" | "deny"): PatternList[] {
-  return (Object.keys(FIELDS) as FieldName[]).flatMap((name) => {
-    const key = name === "command" ? (`${side}Patterns` as const) : side;
-    const patterns = name === "command" ? rule.command?.[`${side}Patterns`] : rule[name]?.[side];
-    return patterns ? [{ name, key, patterns }] : [];
-  });
+  const lists: PatternList[] = [];
+  for (const name of FIELD_NAMES) {
+    const key = name === "command" ? COMMAND_KEYS[side] : side;
+    const patterns = name === "command" ? rule.command?.[COMMAND_KEYS[side]] : rule[name]?.[side];
+    if (patterns) lists.push({ name, key, patterns });
+  }
+  return lists;
 }
