@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import { runBundle } from "@/lib/base/load-bundle";
 
-runBundle("admin");
+runBundle("./admin.cjs");

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { BuildOptions, Plugin } from "esbuild";
+import { type BuildOptions, type Plugin, transform } from "esbuild";
+import { WARM_BUNDLES } from "@/lib/base/load-bundle";
 import { packagePath } from "@/lib/base/package-root";
 import packageJson from "@/package.json";
 
@@ -24,6 +25,23 @@ const separateQueryCompilers: Plugin = {
       return {
         contents: `export const wasm = require("node:fs").readFileSync(__dirname + "/${name}", "latin1");`,
       };
+    }),
+};
+
+/** Wrapping at run time would copy the source once more. The hook prints no stack traces, so its names can go. */
+const wrapWarmBundles: Plugin = {
+  name: "wrap-warm-bundles",
+  setup: (build) =>
+    build.onEnd(async ({ errors }) => {
+      for (const id of errors.length ? [] : WARM_BUNDLES) {
+        const file = packagePath("dist", id);
+        const source = readFileSync(file, "utf8");
+        const { code } =
+          id === "./hook.cjs"
+            ? await transform(source, { minify: true, format: "cjs", target: "node20" })
+            : { code: source };
+        writeFileSync(file, `(function(exports,require,module,__filename,__dirname){${code}\n})`);
+      }
     }),
 };
 
@@ -75,6 +93,6 @@ export const bundleOptions: BuildOptions = {
   banner: {
     js: '"use strict";const importMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
   },
-  plugins: [dropBytecode, separateBundles, separateQueryCompilers, escapeNonAscii],
+  plugins: [dropBytecode, separateBundles, separateQueryCompilers, wrapWarmBundles, escapeNonAscii],
   logLevel: "warning",
 };

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,10 +13,14 @@ import { sessionKey, writeSession } from "@/lib/machine/session/state";
 import { compilePolicy } from "@/lib/policy/compile";
 import { starterPolicy } from "@/lib/policy/starter";
 import { writeSessionToken } from "@/lib/protocol/session-token";
-import { signText } from "@/lib/protocol/signed";
-import { SNAPSHOT_FORMAT } from "@/lib/protocol/snapshot";
+import { SNAPSHOT_FORMAT, writeSnapshot } from "@/lib/protocol/snapshot";
 
-const COMMAND = `cd src && for f in *.ts; do git log -1 "$f" | tail -n 5 > "\${f}.txt"; done; npm test 2>&1`;
+/** Every hook pays to load the bytecode of these, so they are the commonest calls and no more. */
+const CALLS = [
+  { tool_name: "Bash", tool_input: { command: `cd src && git log --oneline -5 "a b.ts" 2>&1 | head -n 5` } },
+  { tool_name: "Bash", tool_input: { command: "rm -rf ~" } },
+  { tool_name: "Edit", tool_input: { file_path: "/project/a.ts" } },
+];
 
 /** A made-up machine with a session, whose hook needs no server. */
 async function pretendEnrolment(directory: string): Promise<void> {
@@ -32,11 +36,12 @@ async function pretendEnrolment(directory: string): Promise<void> {
   const sets = policySetsIn(parseDocuments(starterPolicy({ dataDirectory: directory })));
   const contents = {
     ...snapshot,
+    id: "build",
     format: SNAPSHOT_FORMAT,
     policy: compilePolicy(sets, { localDefault }),
     access: [],
   };
-  await writePrivate(join(directory, "snapshot"), signText("snapshot", JSON.stringify(contents), privateKey));
+  await writePrivate(join(directory, "snapshot"), writeSnapshot(contents, privateKey));
 
   const [id, issuedAt] = [newId(), Date.now()];
   const claims = {
@@ -56,7 +61,7 @@ export async function saveBytecode(): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), "countersign-build-"));
   const run = (bin: string, args: string[], input?: string): void => {
     const env = { HOME: home, STRAZA_HOME: home, STRAZA_DAEMON: "off", STRAZA_SAVE_BYTECODE: "1" };
-    execFileSync(process.execPath, [packagePath("dist", bin), ...args], {
+    spawnSync(process.execPath, [packagePath("dist", bin), ...args], {
       env: env as never,
       input,
       cwd: home,
@@ -65,14 +70,10 @@ export async function saveBytecode(): Promise<void> {
   await pretendEnrolment(home);
   // So that the hook starts no uploader.
   writeFileSync(join(home, "helper-started"), "");
-  const payload = {
-    session_id: "build",
-    cwd: "/project",
-    hook_event_name: "PreToolUse",
-    tool_name: "Bash",
-    tool_input: { command: COMMAND },
-  };
-  run("straza.cjs", ["hook", "--harness", "claude-code"], JSON.stringify(payload));
+  for (const call of CALLS) {
+    const payload = { session_id: "build", cwd: "/project", hook_event_name: "PreToolUse", ...call };
+    run("straza.cjs", ["hook", "--harness", "claude-code"], JSON.stringify(payload));
+  }
   run("straza.cjs", ["--version"]);
   run("strazactl.cjs", ["policy", "validate", packagePath("examples/quickstart/policy.yaml")]);
   rmSync(home, { recursive: true });

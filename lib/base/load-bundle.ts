@@ -1,20 +1,40 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
+
+/** The bundles of short commands. The build writes each as one function expression, in ASCII. */
+export const WARM_BUNDLES = ["./hook.cjs", "./session-start.cjs", "./commands.cjs", "./admin.cjs"];
+
+/** A bundle asks for the same built-in modules dozens of times, and `require` is a slow way to them. */
+function load(id: string): unknown {
+  return WARM_BUNDLES.includes(id) ? runBundle(id) : (process.getBuiltinModule(id) ?? require(id));
+}
+
+let scratch: Buffer | undefined;
+
+/** Valid until the next call. Touching fresh memory is most of what a read costs, so the same is used again. */
+function read(file: string): Buffer {
+  const descriptor = openSync(file, "r");
+  const { size } = fstatSync(descriptor);
+  if (!scratch || scratch.length < size) scratch = Buffer.allocUnsafeSlow(2 * size);
+  const length = readSync(descriptor, scratch, 0, size, 0);
+  closeSync(descriptor);
+  return scratch.subarray(0, length);
+}
 
 /**
  * Runs a bundle beside this one, with the bytecode that the build saved for it, since compiling is most of
  * a short command's time. V8 ignores bytecode from another version of itself, and compiles as usual.
  */
-export function runBundle(name: "hook" | "commands" | "admin"): void {
-  const filename = `${__dirname}/${name}.cjs`;
+export function runBundle(id: string): unknown {
+  const filename = __dirname + id.slice(1);
   const bytecode = `${filename}.v8`;
-  const source = `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
-  const script = new Script(source, {
+  const script = new Script(read(filename).toString("latin1"), {
     filename,
-    cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+    cachedData: existsSync(bytecode) ? read(bytecode) : undefined,
   });
   if (process.env.STRAZA_SAVE_BYTECODE)
     process.on("exit", () => writeFileSync(bytecode, script.createCachedData()));
   const module = { exports: {} };
-  script.runInThisContext()(module.exports, require, module, filename, __dirname);
+  script.runInThisContext()(module.exports, load, module, filename, __dirname);
+  return module.exports;
 }

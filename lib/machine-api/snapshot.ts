@@ -1,8 +1,7 @@
 import { sha256 } from "@/lib/base/digest";
 import type { Config } from "@/lib/live/config";
 import type { AnswerOf } from "@/lib/protocol/machine-api";
-import { signText } from "@/lib/protocol/signed";
-import { SNAPSHOT_FORMAT, type Snapshot } from "@/lib/protocol/snapshot";
+import { SNAPSHOT_FORMAT, type Snapshot, writeSnapshot } from "@/lib/protocol/snapshot";
 
 const signedSnapshots = new WeakMap<Config, AnswerOf<"snapshot">>();
 
@@ -13,7 +12,7 @@ function sign({ epoch, version, bundle, documents, signingKey }: Config): Answer
   const contents = { format: SNAPSHOT_FORMAT, epoch, version, policy: bundle, access };
   const snapshot: Snapshot = { id: sha256(JSON.stringify(contents)).slice(0, 12), ...contents };
   return {
-    signed: signText("snapshot", JSON.stringify(snapshot), signingKey.privateKey),
+    signed: writeSnapshot(snapshot, signingKey.privateKey),
     endorsements: signingKey.endorsements,
   };
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, isRefusal } from "@/lib/base/errors";
 import { stateDirectory } from "@/lib/base/state-directory";
 import { detach } from "./background";
@@ -48,7 +47,7 @@ export async function withLocalServer<T>(
         deadline = Date.now() + START_MS;
       }
       if (!isRefusal(error) || error.code !== "SERVICE_UNAVAILABLE" || Date.now() > deadline) throw error;
-      await sleep(100);
+      await new Promise((resolve) => setTimeout(resolve, 100));
     }
   }
 }

@@ -1,3 +1,4 @@
+import type { List } from "@/lib/base/paged-json";
 import type { CedarBlock } from "./cedar/compile";
 import type { KeyIndex } from "./key-index";
 import type { Rule, SubjectMatch } from "./policy-set";
@@ -22,7 +23,7 @@ export interface PolicyBundle {
   localDefault: LocalDefault;
   sets: BundledSet[];
   /** Each `Entry` as JSON text, parsed only once a decision needs it. In the order that picks the reported rule. */
-  entries: string[];
+  entries: List<string>;
   /** Leads to positions in `entries`. */
   index: KeyIndex;
   /** Some rule has path patterns. */

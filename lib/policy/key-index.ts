@@ -1,13 +1,15 @@
+import type { List } from "@/lib/base/paged-json";
+
 /**
  * A prefix tree laid out flat, so that it is plain JSON and needs no building when a hook loads it.
  * The three lists run in step.
  */
 interface Tree {
   /** Sorted. */
-  keys: string[];
+  keys: List<string>;
   /** The position of the longest key that this one extends, or -1. */
-  parents: number[];
-  values: number[][];
+  parents: List<number>;
+  values: List<number[]>;
 }
 
 /** What a key is a key of. */
@@ -39,14 +41,15 @@ export const END = "\n";
 /** Every prefix of a text is also a prefix of the last key that sorts before it, so the search climbs from there. */
 function longestPrefix({ keys, parents }: Tree, text: string, from: number): number {
   let at = from;
-  while (at >= 0 && !text.startsWith(keys[at] ?? "")) at = parents[at] ?? -1;
+  while (at >= 0 && !text.startsWith(keys.at(at) ?? "")) at = parents.at(at) ?? -1;
   return at;
 }
 
 function buildTree(entries: ReadonlyMap<string, ReadonlySet<number>>): Tree {
   const keys = [...entries.keys()].sort();
-  const tree: Tree = { keys, parents: [], values: keys.map((key) => [...(entries.get(key) ?? [])]) };
-  for (const [position, key] of keys.entries()) tree.parents.push(longestPrefix(tree, key, position - 1));
+  const parents: number[] = [];
+  const tree: Tree = { keys, parents, values: keys.map((key) => [...(entries.get(key) ?? [])]) };
+  for (const [position, key] of keys.entries()) parents.push(longestPrefix(tree, key, position - 1));
   return tree;
 }
 
@@ -67,7 +70,7 @@ function lastNotAfter({ keys }: Tree, text: string): number {
   let high = keys.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((keys[middle] ?? "") <= text) low = middle + 1;
+    if ((keys.at(middle) ?? "") <= text) low = middle + 1;
     else high = middle;
   }
   return low - 1;
@@ -83,8 +86,12 @@ export class Probe {
   prefixesOf(space: Space, text: string): void {
     const tree = this.index[space];
     if (!tree) return;
-    for (let at = longestPrefix(tree, text, lastNotAfter(tree, text)); at >= 0; at = tree.parents[at] ?? -1) {
-      this.add(tree.values[at]);
+    for (
+      let at = longestPrefix(tree, text, lastNotAfter(tree, text));
+      at >= 0;
+      at = tree.parents.at(at) ?? -1
+    ) {
+      this.add(tree.values.at(at));
     }
   }
 
@@ -93,8 +100,8 @@ export class Probe {
     const tree = this.index[space];
     if (!tree) return;
     let at = lastNotAfter(tree, text);
-    if (at === -1 || tree.keys[at] !== text) at++;
-    for (; tree.keys[at]?.startsWith(text); at++) this.add(tree.values[at]);
+    if (at === -1 || tree.keys.at(at) !== text) at++;
+    for (; tree.keys.at(at)?.startsWith(text); at++) this.add(tree.values.at(at));
   }
 
   add(positions: readonly number[] | undefined): void {

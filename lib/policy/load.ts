@@ -21,7 +21,7 @@ export interface Policy {
 }
 
 function loadEntry({ entries, sets }: PolicyBundle, position: number): LoadedEntry {
-  const entry: Entry = JSON.parse(entries[position] ?? "");
+  const entry: Entry = JSON.parse(entries.at(position) ?? "");
   const set = sets[entry.set];
   if (!set) throw new Error("the policy bundle is damaged");
   const judge =
@@ -36,13 +36,17 @@ export function loadPolicy(bundle: PolicyBundle): Policy {
       `this version cannot read policy format ${bundle.format}; upgrade Countersign`,
     );
   }
-  const loaded = new Array<LoadedEntry | undefined>(bundle.entries.length);
+  const loaded = new Map<number, LoadedEntry>();
   return {
     bundle,
     candidates: (action, scene) => candidatesIn(bundle.index, action, scene),
     entryAt(position) {
-      loaded[position] ??= loadEntry(bundle, position);
-      return loaded[position];
+      let entry = loaded.get(position);
+      if (!entry) {
+        entry = loadEntry(bundle, position);
+        loaded.set(position, entry);
+      }
+      return entry;
     },
   };
 }

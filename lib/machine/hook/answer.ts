@@ -10,6 +10,7 @@ import type { EventKind } from "@/lib/policy/types";
 import type { Outcome } from "@/lib/protocol/audit-entry";
 import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import type { Machine } from "../machine";
+import { endSession } from "../session/lifecycle";
 import { liveSession, type Standing, withPolicy } from "../session/standing";
 import { sessionKey } from "../session/state";
 import { append } from "../spool/append";
@@ -70,7 +71,7 @@ async function respond(run: HookRun, payload: Payload): Promise<Output> {
     const { effect, reason = "" } = await outcomeOf(standing, payload, moment, attempt);
     return effect === "allow" || !isRefusable(moment) ? harness.pass : harness.deny(reason, moment);
   } finally {
-    if (moment === "session.end") await (await import("../session/lifecycle")).endSession(place);
+    if (moment === "session.end") await endSession(place);
   }
 }
 

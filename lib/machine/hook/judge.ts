@@ -16,6 +16,7 @@ import {
 import { decisionEntry, EFFECTS, type Outcome, ruleLabel } from "@/lib/protocol/audit-entry";
 import type { Standing } from "../session/standing";
 import { append } from "../spool/append";
+import { askServer } from "./ask-server";
 import type { Attempt } from "./attempt";
 
 export interface Judged {
@@ -107,7 +108,7 @@ export async function judge(
 
   const outcome: Outcome =
     canBeRefused(kind) && decision.effect === "allow" && needsServer(decision)
-      ? await (await import("./ask-server")).askServer(standing, event, decision, attempt)
+      ? await askServer(standing, event, decision, attempt)
       : decision;
   spoolDecision(standing, judged, outcome, attempt, source);
   return outcome;

@@ -13,7 +13,6 @@ import { framed } from "./output";
 
 /** Leaves time to answer before a harness's default timeout, at which it would run the tool. */
 const MARGIN_SECONDS = 15;
-const CHUNK_BYTES = 64 * 1024;
 
 /** Node's streams take longer to load than the hook takes to decide, so it uses the descriptors themselves. */
 function blocking(transfer: () => number): number {
@@ -28,12 +27,11 @@ function blocking(transfer: () => number): number {
 }
 
 function readStdin(): string {
-  const chunks: Buffer[] = [];
-  for (let size = 0; size <= LIMITS.messageBytes; ) {
-    const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-    const read = blocking(() => readSync(0, chunk));
-    if (read === 0) return new TextDecoder().decode(Buffer.concat(chunks));
-    chunks.push(chunk.subarray(0, read));
+  // Memory that is never written costs nothing.
+  const bytes = Buffer.allocUnsafeSlow(LIMITS.messageBytes + 1);
+  for (let size = 0; size < bytes.length; ) {
+    const read = blocking(() => readSync(0, bytes, size, bytes.length - size, null));
+    if (read === 0) return new TextDecoder().decode(bytes.subarray(0, size));
     size += read;
   }
   throw tooLarge(LIMITS.messageBytes);

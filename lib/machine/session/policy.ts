@@ -1,24 +1,21 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { policyOutOfDate, snapshotRefused, UPGRADE_NEEDED } from "@/lib/answers/session";
 import { messageOf, Refusal } from "@/lib/base/errors";
-import { BUNDLE_FORMAT } from "@/lib/policy/bundle";
 import { loadPolicy, type Policy } from "@/lib/policy/load";
 import type { LocalDefault } from "@/lib/policy/types";
-import { verifiedText } from "@/lib/protocol/signed";
-import { isOlder, SNAPSHOT_FORMAT, type Snapshot, type SnapshotVersion } from "@/lib/protocol/snapshot";
-import { readIfThere, writePrivate } from "../files";
+import {
+  isOlder,
+  isReadable,
+  readSnapshot,
+  type Snapshot,
+  type SnapshotVersion,
+} from "@/lib/protocol/snapshot";
+import { unlessMissing, writePrivate } from "../files";
 import { followKey, type Machine } from "../machine";
+import { ask } from "../server";
 
 const fileOf = (machine: Machine): string => join(machine.directory, "snapshot");
-
-const isReadable = ({ format, policy }: Snapshot): boolean =>
-  format === SNAPSHOT_FORMAT && policy.format === BUNDLE_FORMAT;
-
-function verified(signed: string | undefined, key: string | undefined): Snapshot | undefined {
-  const text = signed && key && verifiedText("snapshot", signed, key);
-  return text ? JSON.parse(text) : undefined;
-}
 
 /** The daemon verifies and parses the file again only when it has changed. */
 let last: { identity: string; snapshot?: Snapshot } | undefined;
@@ -26,15 +23,16 @@ let last: { identity: string; snapshot?: Snapshot } | undefined;
 export function storedSnapshot(machine: Machine): Snapshot | undefined {
   const stats = statSync(fileOf(machine), { throwIfNoEntry: false });
   const identity = [machine.key, stats?.ino, stats?.ctimeMs, stats?.size].join();
-  if (last?.identity !== identity)
-    last = { identity, snapshot: verified(readIfThere(fileOf(machine)), machine.key) };
+  if (last?.identity !== identity) {
+    const signed = unlessMissing(() => readFileSync(fileOf(machine)));
+    last = { identity, snapshot: signed && machine.key ? readSnapshot(signed, machine.key) : undefined };
+  }
   return last.snapshot;
 }
 
 async function fetchSnapshot(machine: Machine, least: SnapshotVersion): Promise<Snapshot> {
-  const { ask } = await import("../server");
   const { signed, endorsements } = await ask(machine, "snapshot", {});
-  const snapshot = verified(signed, await followKey(machine, endorsements));
+  const snapshot = readSnapshot(Buffer.from(signed), await followKey(machine, endorsements));
   if (!snapshot) throw new Error("The snapshot that arrived is not signed by the pinned key");
   if (isOlder(snapshot, least)) throw new Error("The snapshot that arrived is an older one");
   // Another process may have stored a newer one meanwhile.

@@ -2,6 +2,7 @@ import { checkInFailed } from "@/lib/answers/session";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import type { Grant, Pack, RequestOf } from "@/lib/protocol/machine-api";
 import { readSessionToken, type SessionClaims } from "@/lib/protocol/session-token";
+import { withLocalServer } from "../local-server";
 import { followKey, type Machine } from "../machine";
 import { refuseOtherThanManaged } from "../managed-pin";
 import { ask } from "../server";
@@ -27,7 +28,6 @@ export async function checkIn(
   request: RequestOf<"check-in">,
 ): Promise<Granted & { packs: Pack[] }> {
   try {
-    const { withLocalServer } = await import("../local-server");
     const grant = await withLocalServer(machine, () => ask(machine, "check-in", request));
     return { ...(await accept(machine, grant)), packs: grant.packs };
   } catch (cause) {

@@ -10,8 +10,10 @@ import type { Policy } from "@/lib/policy/load";
 import { readSessionToken, type SessionClaims } from "@/lib/protocol/session-token";
 import { isOlder, type Snapshot } from "@/lib/protocol/snapshot";
 import type { Machine } from "../machine";
+import { wasRefused } from "../server";
 import { lastSpooledAt } from "../spool/counter";
 import { currentSnapshot, policyOf } from "./policy";
+import { renew } from "./renewal";
 import { amendSession, readSession, type SessionPlace, type SessionState } from "./state";
 
 /** How far the machine's clock may lag the server's, or step back, without counting as gone backwards. */
@@ -45,7 +47,7 @@ export function claimsOf({ key }: Machine, { token }: SessionState): SessionClai
 
 /** Gets a new token and stores it. It throws what the server said, or that it is out of reach. */
 export async function renewSession(place: SessionPlace, state: SessionState): Promise<Session> {
-  const { token, claims } = await (await import("./renewal")).renew(place.machine, state.id);
+  const { token, claims } = await renew(place.machine, state.id);
   const cleared = {
     announced: undefined,
     refused: undefined,
@@ -73,7 +75,7 @@ export async function liveSession(place: SessionPlace, renewNow = false): Promis
   try {
     return await renewSession(place, state);
   } catch (error) {
-    const refused = (await import("../server")).wasRefused(error) ? error.message : state.refused;
+    const refused = wasRefused(error) ? error.message : state.refused;
     await amendSession(place, state, { refused, clockWentBack, unreachableAt: now });
     if (refused) throw deny(renewalRefused(refused));
     if (!claims) throw deny(NO_SESSION);

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { listIfThere, unlessMissing } from "../files";
 import type { Machine } from "../machine";
 
@@ -10,7 +9,7 @@ import type { Machine } from "../machine";
  * in `counter/` is named `<spool's id>_<last number>`. Renaming that file is how a number is claimed.
  */
 export const spoolPath = ({ directory }: Pick<Machine, "directory">, ...parts: string[]): string =>
-  join(directory, "spool", ...parts);
+  [directory, "spool", ...parts].join("/");
 
 export interface Count {
   spool: string;

@@ -1,4 +1,4 @@
-import { byName, type FlagSpec, flagsOf, type Named, type Program, type Role } from "./programs/program";
+import { type FlagSpec, flagsOf, lookUp, type Named, type Program, type Role } from "./programs/program";
 import { hasUnknown, replaceUnknown } from "./unknown";
 
 export interface Flag {
@@ -98,7 +98,7 @@ class ArgumentReader {
 
   #subcommand(text: string): Named | undefined {
     const { subcommands } = this.program;
-    const named = subcommands && byName(subcommands).get(text);
+    const named = subcommands && lookUp(subcommands, text);
     return named && this.operands.every(({ optional }, at) => optional || at < this.#own) ? named : undefined;
   }
 

@@ -2,11 +2,12 @@ import { baseName } from "@/lib/policy/paths";
 import { DATA_PROGRAMS } from "./data";
 import { FILE_PROGRAMS } from "./files";
 import { INTERPRETERS, type Interpreter } from "./interpreters";
-import { byName, type Program } from "./program";
+import { lookUp, type Program, type Programs } from "./program";
 import { TOOLS } from "./tools";
 import { WRAPPERS } from "./wrappers";
 
-const PROGRAMS = { ...WRAPPERS, ...DATA_PROGRAMS, ...FILE_PROGRAMS, ...TOOLS };
+/** Without a prototype it is a dictionary from the start, and V8 makes no hidden class for each name. */
+const PROGRAMS: Programs = Object.assign(Object.create(null), WRAPPERS, DATA_PROGRAMS, FILE_PROGRAMS, TOOLS);
 
 /** Homebrew puts a g before GNU tools. */
 const HOMEBREW_NAMES = "grm gcp gmv gln gsed gfind gxargs gtar genv gtimeout gchmod gchown gdd".split(" ");
@@ -26,14 +27,14 @@ export function namesOf(name: string): string[] {
   const last = name.charCodeAt(name.length - 1);
   if (!(last >= 0x30 && last <= 0x39)) return [name];
   const [, bare, major] = /^([a-z-]+)(\d+)[\d.]*$/.exec(name) ?? [];
-  const isKnown = bare !== undefined && (byName(INTERPRETERS).has(bare) || byName(PROGRAMS).has(bare));
+  const isKnown = bare !== undefined && (lookUp(INTERPRETERS, bare) || lookUp(PROGRAMS, bare));
   return !isKnown ? [name] : [...new Set([name, bare + major, bare])];
 }
 
 export function interpreterNamed(name: string): Interpreter | undefined {
-  return byName(INTERPRETERS).get(namesOf(name).at(-1) ?? name)?.program;
+  return lookUp(INTERPRETERS, namesOf(name).at(-1) ?? name)?.program;
 }
 
 export function programNamed(name: string): Program | undefined {
-  return byName(PROGRAMS).get(name)?.program ?? interpreterNamed(name);
+  return lookUp(PROGRAMS, name)?.program ?? interpreterNamed(name);
 }

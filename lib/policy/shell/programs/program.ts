@@ -84,8 +84,11 @@ export interface FlagSpec {
 function memoised<Key extends object, Value>(build: (key: Key) => Value): (key: Key) => Value {
   const built = new WeakMap<Key, Value>();
   return (key) => {
-    const value = built.get(key) ?? build(key);
-    built.set(key, value);
+    let value = built.get(key);
+    if (value === undefined) {
+      value = build(key);
+      built.set(key, value);
+    }
     return value;
   };
 }
@@ -106,12 +109,26 @@ export interface Named {
   program: Program;
 }
 
-/** A table's programs by each of their names. */
-export const byName = memoised((table: Programs): ReadonlyMap<string, Named> => {
-  const programs = new Map<string, Named>();
-  for (const names in table) {
-    const named = { spellings: names.split("|"), program: table[names] ?? {} };
-    for (const name of named.spellings) programs.set(name, named);
-  }
-  return programs;
-});
+/** Names come from the agent, so only so many are remembered, and none that is longer than a real one. */
+const MOST_REMEMBERED = 1000;
+const LONGEST_NAME = 40;
+
+const directoryOf = memoised((table: Programs) => ({
+  /** A line for each entry, with a bar on both sides of each name. */
+  text: `\n|${Object.keys(table).join("|\n|")}|\n`,
+  found: new Map<string, Named | undefined>(),
+}));
+
+/** A table's program by any of its names. A hook asks for a few, so it searches rather than index them all. */
+export function lookUp(table: Programs, name: string): Named | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  const { text, found } = directoryOf(table);
+  if (found.has(name)) return found.get(name);
+  const at = text.lastIndexOf(`|${name}|`);
+  const key = at === -1 ? "" : text.slice(text.lastIndexOf("\n", at) + 2, text.indexOf("|\n", at));
+  const [spellings, program] = [key.split("|"), table[key]];
+  const named = program && spellings.includes(name) ? { spellings, program } : undefined;
+  if (found.size === MOST_REMEMBERED) found.clear();
+  found.set(name, named);
+  return named;
+}
