@@ -55,6 +55,7 @@ test.each([
   expect((await admin.audit.search({ text: "still spooled" })).items).toMatchObject([
     { user: "alice", session: id },
   ]);
+  expect((await admin.machines.list({})).items).toMatchObject([{ recordsMissing: 0 }]);
   // A restore ends the stored session. Otherwise it renews, under a key that was rotated since.
   const session = what === "backup" ? await machine.started() : machine.session("stored");
   expect((await session.shell("git push -f")).reason).toBe(
