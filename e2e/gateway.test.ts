@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { Client, type ClientOptions } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { capableClient } from "@/lib/gateway/testing/everything";
+import { TASK_SERVER } from "@/lib/gateway/testing/tasks";
 import { TEST_DIALECTS } from "@/lib/store/testing/databases";
 import { gatedTool, refIn } from "./support/approvals";
 import { STRAZA, succeed } from "./support/commands";
@@ -197,6 +199,31 @@ test.runIf(dialect === "postgresql")("a client's messages may each reach another
   await expect.poll(() => app.calls("slow")).toHaveLength(started + 1);
   await viaSecond({ method: "notifications/cancelled", params: { requestId: "s" } });
   expect((await slow).messages).toEqual([]);
+
+  // A task's process is on the first replica, and its client talks to the second from then on.
+  const access = ["app", "tasks"].map((name) => ({ app: name, tools: ["*"] }));
+  await server.apply(document("App", "tasks", TASK_SERVER) + document("Role", "dev", { access }));
+  const [near, far] = await Promise.all(
+    [server, second].map(({ url }) => capableClient("1.x", { url: `${url}/mcp`, token })),
+  );
+  onTestFinished(() => near.client.close().then(() => far.client.close()));
+  const { taskId } = (await near.request("tools/call", { name: "tasks__work", task: {} })).task!;
+  await expect
+    .poll(() => far.request("tasks/get", { taskId }).catch(String))
+    .toMatchObject({ taskId, status: "working" });
+  far.client.fallbackRequestHandler = async () => ({ action: "cancel" });
+  const result = far.request("tasks/result", { taskId });
+  await expect
+    .poll(async () => textOf(await near.request("tools/call", { name: "tasks__seen" })))
+    .toContain("tasks/result");
+  const question = { message: "Go on?", requestedSchema: { type: "object", properties: {} } };
+  await near.request("tools/call", { name: "tasks__finish", arguments: { taskId: "1", question } });
+  expect(JSON.parse(textOf(await result)).answer).toEqual({ action: "cancel" });
+  await expect
+    .poll(() => far.request("tasks/list"))
+    .toMatchObject({ tasks: [{ taskId, status: "completed" }] });
+  // The second replica's process would count from one as well.
+  expect(taskId).not.toBe("1");
 });
 
 describe("strazactl", () => {

@@ -14,6 +14,9 @@ export const rateLimited = (server: string, rps: number): string =>
 export const tooManyTasks = (limit: number): string =>
   `Straza: you have ${limit} unfinished tasks, which is the limit, so the call did not run. Wait for one or cancel it, then retry.`;
 
+export const replicaSilent = (): string =>
+  "Straza: the replica of the gateway that has the task stopped answering. Ask again in a moment.";
+
 export const tooManyStreams = (limit: number): string =>
   `You have ${limit} streams open at the gateway, which is the limit. Close a client that you no longer use, then retry.`;
 

@@ -5,6 +5,8 @@ import type { Core } from "@/lib/core/core";
 import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
 import { callAsUser, type UserCall, type UserCallResult } from "./calls/as-user";
 import { RateLimiter } from "./calls/rate-limit";
+import { TaskRelay } from "./calls/task-relay";
+import { taskHolder } from "./calls/tasks";
 import { acceptOffered, checkUnreached, RESTART, retireApp } from "./catalog/review";
 import { Catalogs } from "./catalog/store";
 import { orAfter } from "./or-after";
@@ -81,7 +83,20 @@ export function startGateway(core: Core, approvals: Approvals, builtIns: readonl
     notified: (...notice) => changes.notified(...notice),
   };
   const pool = new Pool(upstreamParts, (client) => clients.listeners.has(client));
-  const parts: Parts = { ...upstreamParts, approvals, builtIns, pool, clients, limiter: new RateLimiter() };
+  const taskRelay = new TaskRelay(
+    core,
+    clients,
+    taskHolder(() => parts),
+  );
+  const parts: Parts = {
+    ...upstreamParts,
+    approvals,
+    builtIns,
+    pool,
+    clients,
+    taskRelay,
+    limiter: new RateLimiter(),
+  };
   const changes = new Changes(parts);
   followChanges(parts, changes);
 

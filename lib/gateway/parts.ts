@@ -5,6 +5,7 @@ import type { BuiltInTool } from "@/lib/sessions/built-in-tool";
 import type { Agent } from "@/lib/sessions/standing";
 import type { Caller } from "./caller";
 import type { RateLimiter } from "./calls/rate-limit";
+import type { TaskRelay } from "./calls/task-relay";
 import type { Clients } from "./serve/clients";
 import type { Pool } from "./upstream/pool";
 import type { UpstreamParts } from "./upstream/upstream";
@@ -16,6 +17,7 @@ export interface Parts extends UpstreamParts {
   pool: Pool;
   clients: Clients;
   limiter: RateLimiter;
+  taskRelay: TaskRelay;
 }
 
 /** Who asks, and at which endpoint. */

@@ -89,7 +89,10 @@ test.each([false, true])(
     await server.publish(app, { url: remote.url, roots });
     const client = await server.bob.connect(`/mcp/${app}`, {
       ...STATELESS_CLIENT,
-      capabilities: { roots: {} },
+      capabilities: {
+        roots: {},
+        extensions: { "io.modelcontextprotocol/tasks": {}, "com.example/other": {} },
+      },
     });
     const inputResponses = { where: { roots: [{ uri: "file:///" }] }, sure: { action: "accept" } };
     const { structuredContent } = await client.callTool({ name: "run", inputResponses } as never);
@@ -97,7 +100,10 @@ test.each([false, true])(
 
     const got = structuredContent as { inputResponses: object; _meta: Record<string, object> };
     expect(Object.keys(got.inputResponses)).toEqual(roots ? ["where", "sure"] : ["sure"]);
-    expect("roots" in got._meta[META.capabilities]).toBe(roots);
+    expect(got._meta[META.capabilities]).toEqual({
+      roots: roots ? {} : undefined,
+      extensions: { "com.example/other": {} },
+    });
     expect(await server.records({ kind: "roots.shared", target: app })).toHaveLength(Number(roots));
   },
 );

@@ -170,3 +170,28 @@ test("a stdio server's question outlives another call that the client had runnin
   answers[0]({ action: "accept" });
   expect(await first).toEqual({ action: "accept" });
 });
+
+test("a result is withheld from a session that was revoked while it waited", async () => {
+  const erin = await server.addAgent("erin");
+  const post = async (method: string, params: object) =>
+    (await erin.post({ id: 1, method, params }, {}, "/mcp/one")).answer;
+  const { taskId } = (await post("tools/call", { name: "work", task: {} })).result.task;
+  const result = post("tasks/result", { taskId });
+  await expect
+    .poll(async () => JSON.stringify(await post("tools/call", { name: "seen" })))
+    .toContain("tasks/result");
+  await server.admin.sessions.revoke({ id: erin.session });
+  const { link } = server.gateway.parts.pool.of("one").find(({ user }) => user === "erin")!;
+  void link!.connection.request("tools/call", { name: "finish", arguments: { taskId } }, {});
+  expect((await result).error.message).toMatch(/^unknown task/);
+});
+
+test("a subscriber hears of the parts of its resource that its roles reach", async () => {
+  await server.publish("notes", TASK_SERVER, { tools: ["*"], resources: ["n://a*.md", "n://a"] });
+  const bob = await listeningClient(server, server.bob, "/mcp/notes");
+  await bob.client.subscribeResource({ uri: "n://a" });
+  for (const uri of ["n://ab.md", "n://a/key.pem", "n://a/b.md"]) {
+    await bob.call("send", { method: "notifications/resources/updated", params: { uri } });
+  }
+  await expect.poll(() => news(bob)).toMatchObject([{ params: { uri: "n://a/b.md" } }]);
+});

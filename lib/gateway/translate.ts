@@ -11,6 +11,17 @@ export const GATEWAY_INFO = { name: "countersign", title: "Countersign", version
 
 const ENVELOPE: readonly string[] = [META.version, META.capabilities, META.clientInfo, META.logLevel];
 
+/** The gateway does not relay its methods, so a server that answered with such a task could never be asked again. */
+const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
+
+function relayedOf({ roots, extensions, ...others }: JsonObject, withRoots: boolean): JsonObject {
+  return {
+    ...others,
+    roots: withRoots ? roots : undefined,
+    extensions: isObject(extensions) ? { ...extensions, [TASKS_EXTENSION]: undefined } : undefined,
+  };
+}
+
 /** A request's params for this server. Progress is asked for under the gateway's own token. */
 export function paramsForServer(
   params: JsonObject,
@@ -30,9 +41,7 @@ export function paramsForServer(
   const capabilities = given[META.capabilities];
   const envelope = {
     [META.version]: STATELESS_REVISION,
-    [META.capabilities]: isObject(capabilities)
-      ? { ...capabilities, roots: withRoots ? capabilities.roots : undefined }
-      : {},
+    [META.capabilities]: isObject(capabilities) ? relayedOf(capabilities, withRoots) : {},
     [META.clientInfo]: given[META.clientInfo] ?? GATEWAY_INFO,
     [META.logLevel]: logLevel,
   };

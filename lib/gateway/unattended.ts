@@ -18,7 +18,7 @@ export function unattended(signal: AbortSignal, key = NO_CLIENT): Caller {
       answer: Promise.resolve(failure(RPC_ERROR.methodNotFound, "There is no client to ask.")),
       withdraw() {},
     }),
-    whenOver() {},
+    whenOver: (listener) => (signal.aborted ? listener() : signal.addEventListener("abort", listener)),
     hold: () => () => {},
   };
   signal.addEventListener("abort", () => caller.onCancel?.(), { once: true });

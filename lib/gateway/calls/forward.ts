@@ -96,7 +96,7 @@ async function send(parts: Parts, call: ToolCall, found: FoundTool, first: Reach
     const headers = stateless ? argumentHeaders(tool.mirrored, call.args) : undefined;
     const answer = await upstream.request(link, "tools/call", params, call.caller, headers);
     if (call.params.task === undefined) return { kind: "answered", answer, stateless };
-    return { kind: "answered", answer: withDistinctId(parts, call, link.connection, answer), stateless };
+    return { kind: "answered", answer: withDistinctId(parts, link.connection, answer), stateless };
   };
   try {
     return await attempt(first).catch(async (error) => {

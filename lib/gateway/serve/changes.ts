@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "@/lib/base/digest";
 import { isRefusal } from "@/lib/base/errors";
-import type { JsonObject } from "@/lib/base/json";
+import { type JsonObject, stringifyJson } from "@/lib/base/json";
 import { META } from "@/lib/protocol/mcp/revisions";
 import { readStanding } from "@/lib/sessions/standing";
 import type { Client } from "../caller";
@@ -10,6 +10,7 @@ import { accessAt, toolListText } from "../catalog/visible";
 import type { Parts, Viewpoint } from "../parts";
 import type { Profile } from "../profile";
 import type { Upstream } from "../upstream/upstream";
+import { UPDATED } from "./news";
 
 /** A burst of changes becomes one notice. */
 const GATHER_MS = 20;
@@ -67,22 +68,20 @@ export class Changes {
     const kind = /^notifications\/(prompts|resources)\/list_changed$/.exec(method)?.[1];
     if (method === "notifications/tools/list_changed") this.review();
     else if (client) clients.tell(client.key, method, params);
-    else if (kind || method === "notifications/resources/updated") {
-      void core.jobs.run("resource changes", async () => {
+    else if (method === UPDATED) {
+      const news = { kind: "updated", app: upstream.name, params: stringifyJson(params) } as const;
+      for (const key of new Set(upstream.subscriptions.followersOf(String(params.uri)))) {
+        clients.deliver({ kind: "news", client: key, news });
+      }
+    } else if (kind) {
+      void core.jobs.run("list changes", async () => {
         const { config } = await core.live.current();
-        const uri = String(params.uri);
-        const followers = new Set(kind ? [] : upstream.subscriptions.followersOf(uri));
         for (const listener of clients.listeners.values()) {
           const { user, roles } = listener.agent.subject;
-          const grant = accessOf(config, roles).get(upstream.name);
-          const follows = followers.delete(listener.client.key);
           if ((listener.app ?? upstream.name) !== upstream.name || (upstream.user ?? user) !== user) continue;
-          if (kind ? grant?.[kind as "prompts" | "resources"] : follows && grant?.resources?.(uri)) {
-            listener.send(method, kind ? undefined : params);
-          }
+          if (accessOf(config, roles).get(upstream.name)?.[kind as "prompts" | "resources"])
+            listener.send(method);
         }
-        // Those left have their stream on another replica, if they have one.
-        for (const key of followers) clients.tell(key, method, params);
       });
     }
   }

@@ -32,11 +32,12 @@ type Delivery = { client: string } & (
   | { kind: "news"; news: News }
 );
 
-/** What a client says to the servers that it uses, on whichever replica those run. */
+/** What passes between a client and its servers outside any request. Each may be on another replica. */
 export type News =
   | { kind: "roots" }
   | { kind: "task"; params: string }
   | { kind: "unsubscribed"; uri: string }
+  | { kind: "updated"; app: string; params: string }
   | { kind: "ended" };
 
 type Running = Pick<Caller, "client" | "ask"> & { cancel(): void };
@@ -58,7 +59,7 @@ export class Clients {
     private readonly core: Core,
     private readonly onNews: (client: string, news: News) => void,
   ) {
-    this.#peers = new Peers(core, (delivery) => void this.#take(delivery));
+    this.#peers = new Peers(core, "clients", (delivery) => void this.#take(delivery));
   }
 
   /** Returns nothing for an id that this gateway cannot have given out. */
@@ -83,7 +84,11 @@ export class Clients {
   }
 
   /** Opens a question that only this client can answer. `id` is JSON text. */
-  question({ key }: Client, onWithdrawn: (id: string) => void): Question & { id: string } {
+  question(
+    { key }: Client,
+    onWithdrawn = (id: string): void =>
+      this.tell(key, "notifications/cancelled", { requestId: parseJson(id) }),
+  ): Question & { id: string } {
     const id = `"${randomUUID()}"`;
     const name = `${key} ${id}`;
     const answer = new Promise<Answer>((resolve) => this.#questions.set(name, resolve));
@@ -101,9 +106,7 @@ export class Clients {
     const listens = this.listeners.has(key);
     const running = listens ? undefined : this.#running.values().find((own) => own.client.key === key);
     if (running) return running.ask(method, params);
-    const question = this.question(client, (id) =>
-      this.tell(key, "notifications/cancelled", { requestId: parseJson(id) }),
-    );
+    const question = this.question(client);
     // Where there are other replicas, its stream may be on one of them.
     if (!listens && !this.core.store.notices) question.withdraw();
     else this.deliver({ kind: "notice", client: key, method, params, id: question.id });
@@ -138,7 +141,7 @@ export class Clients {
       }
       case "news":
         this.onNews(client, delivery.news);
-        return false;
+        return delivery.news.kind === "updated" && this.listeners.has(client);
       case "notice": {
         const { method, params, id } = delivery;
         this.listeners.get(client)?.send(method, params ? (parseJson(params) as JsonObject) : undefined, id);

@@ -61,7 +61,11 @@ const tools = {
 const methods = {
   initialize: () => ({
     protocolVersion: "2025-11-25",
-    capabilities: { tools: {}, tasks: { cancel: {}, requests: { tools: { call: {} } } } },
+    capabilities: {
+      tools: {},
+      resources: { subscribe: true },
+      tasks: { cancel: {}, requests: { tools: { call: {} } } },
+    },
     serverInfo: { name: "tasks", version: "1" },
   }),
   "tools/list": () => ({
@@ -72,6 +76,7 @@ const methods = {
     })),
   }),
   "tools/call": (params) => tools[params.name](params),
+  "resources/subscribe": () => ({}),
   "tasks/get": ({ taskId }) => tasks.get(taskId).state,
   "tasks/result": ({ taskId }) => tasks.get(taskId).ended,
   "tasks/cancel": ({ taskId }) => Object.assign(tasks.get(taskId).state, { status: "cancelled" }),

@@ -14,8 +14,11 @@ export class Subscriptions {
   #listening?: AbortController;
   #announcing?: NodeJS.Immediate;
 
+  /** A server may report a part of the resource that was subscribed to. */
   followersOf(uri: string): string[] {
-    return [...(this.#followers.get(uri) ?? [])];
+    const cuts = [...uri.slice(0, LIMITS.subscribedUriLength).matchAll(/[/?#]/g)];
+    const above = cuts.flatMap(({ index }) => [uri.slice(0, index), uri.slice(0, index + 1)]);
+    return [uri, ...above].flatMap((followed) => [...(this.#followers.get(followed) ?? [])]);
   }
 
   some(test: (client: string) => boolean): boolean {

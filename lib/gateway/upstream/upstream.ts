@@ -3,11 +3,10 @@ import { messageOf } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import type { Core } from "@/lib/core/core";
 import type { App } from "@/lib/documents/kinds/app";
-import { type Answer, failure, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
+import type { Answer } from "@/lib/protocol/mcp/jsonrpc";
 import type { Caller, Client } from "../caller";
 import { type Definition, type ToolList, toolListOf } from "../catalog/catalog";
 import type { Catalogs } from "../catalog/store";
-import { orAfter } from "../or-after";
 import type { Profile } from "../profile";
 import { BackOff } from "./back-off";
 import { runsTasks } from "./handshake";
@@ -15,12 +14,9 @@ import type { Launch } from "./launch";
 import { type Link, listTools, openLink } from "./link";
 import type { Monitor } from "./monitor";
 import type { QuestionEvents } from "./questions";
-import { recordRoots, screenRoots } from "./roots";
+import { Roots } from "./roots";
 import { Subscriptions } from "./subscriptions";
 import { StaleConnection, UpstreamFailure } from "./transport";
-
-/** How long a server's first call waits for the client's answer about its roots. */
-const ROOTS_WAIT_MS = 3000;
 
 export interface UpstreamParts extends Pick<QuestionEvents, "ask"> {
   core: Core;
@@ -45,7 +41,7 @@ export class Upstream {
   readonly subscriptions = new Subscriptions();
   #stale = false;
   #logLevel?: string;
-  #rootsAsked?: Promise<Answer>;
+  readonly #roots: Roots;
   readonly #backOff = new BackOff();
 
   constructor(
@@ -56,7 +52,9 @@ export class Upstream {
     readonly launch: Launch,
     /** The client whose roots the server gets, which then has it to itself. */
     readonly client?: Client,
-  ) {}
+  ) {
+    this.#roots = new Roots(parts.core, this.name, user, launch.roots);
+  }
 
   get name(): string {
     return this.app.metadata.name;
@@ -91,7 +89,7 @@ export class Upstream {
     try {
       let params =
         given.task === undefined || runsTasks(link.greeting) ? given : { ...given, task: undefined };
-      if (params.inputResponses) params = await screenRoots(this.parts.core, this.app, this.user, params);
+      if (params.inputResponses) params = await this.#roots.screen(params);
       const level = caller?.client.logLevel;
       if (level && level !== this.#logLevel) await this.#setLogLevel(link, level);
       const answer = await connection.request(method, params, { caller, headers, timeoutSeconds });
@@ -175,7 +173,7 @@ export class Upstream {
       stopping: core.jobs.stopping,
       events: {
         ask: this.parts.ask,
-        roots: client && (() => this.#askForRoots(client)),
+        roots: client && (() => this.#roots.from(this.parts.ask(client, "roots/list"))),
         log: (line) => monitor.log(this.name, this.user, line),
         notified: (method, params, client) => {
           if (method !== "notifications/tools/list_changed")
@@ -200,17 +198,8 @@ export class Upstream {
     monitor.contacted(this.name, this.user);
     this.subscriptions.announce(link, this.app.spec.limits.timeoutSeconds);
     await this.#record(link, tools);
-    // A server that asks as it starts would otherwise judge its first call without them.
-    if (this.#rootsAsked) await orAfter(ROOTS_WAIT_MS, this.#rootsAsked);
+    await this.#roots.answered();
     return link;
-  }
-
-  #askForRoots(client: Client): Promise<Answer> {
-    this.#rootsAsked = this.parts
-      .ask(client, "roots/list")
-      .answer.then((answer) => recordRoots(this.parts.core, this.app, this.user, answer))
-      .catch((error) => failure(RPC_ERROR.internal, messageOf(error)));
-    return this.#rootsAsked;
   }
 
   #readAgain(): void {
