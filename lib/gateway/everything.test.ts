@@ -59,7 +59,7 @@ beforeAll(async () => {
   await server.admin.secrets.set({ name: "token", value: SECRET });
   await server.publish("stdio", { ...EVERYTHING_PROGRAM, env: { TOKEN: "${secret:token}" }, roots: true });
   await server.publish("http", { url: http.url, roots: true });
-}, 60_000);
+});
 afterAll(() => server.close().finally(http.close));
 
 /** Leaves out clocks and the ids of sessions and tasks, which differ between any two connections. */
@@ -136,30 +136,26 @@ test.concurrent.each([
   ["1.x", "http"],
   ["2.x", "stdio"],
   ["2.x", "http"],
-] as const)(
-  "server-everything answers the %s client over %s the same as directly",
-  async (version, app) => {
-    const own = app === "http" ? { url: http.url } : DIRECT_PROGRAM;
-    const relay = { url: `${server.url}/mcp/${app}`, token: server.alice.token };
-    const [direct, relayed] = await Promise.all(
-      [own, relay].map((target) => capableClient(version, target).then(explore)),
-    );
-    // The secret is the one difference.
-    expect(relayed).toEqual(JSON.parse(JSON.stringify(direct).replace(SECRET, "[redacted]")));
-    if (app === "stdio") {
-      const tokens = [direct, relayed].map((answers) => JSON.parse(textOf(answers["get-env 0"])).TOKEN);
-      expect(tokens).toEqual([SECRET, "[redacted]"]);
-    }
+] as const)("server-everything answers the %s client over %s the same as directly", async (version, app) => {
+  const own = app === "http" ? { url: http.url } : DIRECT_PROGRAM;
+  const relay = { url: `${server.url}/mcp/${app}`, token: server.alice.token };
+  const [direct, relayed] = await Promise.all(
+    [own, relay].map((target) => capableClient(version, target).then(explore)),
+  );
+  // The secret is the one difference.
+  expect(relayed).toEqual(JSON.parse(JSON.stringify(direct).replace(SECRET, "[redacted]")));
+  if (app === "stdio") {
+    const tokens = [direct, relayed].map((answers) => JSON.parse(textOf(answers["get-env 0"])).TOKEN);
+    expect(tokens).toEqual([SECRET, "[redacted]"]);
+  }
 
-    // Equal failures would prove nothing, so only the requests that were meant to fail may.
-    expect(direct.failed).toEqual(["echo 1", "trigger-url-elicitation 1", "demo://nothing"]);
-    expect(textOf(relayed["get-roots-list 0"])).toContain("file:///work/project");
-    expect(textOf(relayed["simulate-research-query 0"].result)).toContain("User declined");
-    expect(textOf(relayed["trigger-sampling-request-async 0"])).toMatch(/^\[COMPLETED.*Say it later/s);
-    expect(textOf(relayed["trigger-elicitation-request-async 0"])).toMatch(/DECLINED.*Poll 1/s);
-  },
-  60_000,
-);
+  // Equal failures would prove nothing, so only the requests that were meant to fail may.
+  expect(direct.failed).toEqual(["echo 1", "trigger-url-elicitation 1", "demo://nothing"]);
+  expect(textOf(relayed["get-roots-list 0"])).toContain("file:///work/project");
+  expect(textOf(relayed["simulate-research-query 0"].result)).toContain("User declined");
+  expect(textOf(relayed["trigger-sampling-request-async 0"])).toMatch(/^\[COMPLETED.*Say it later/s);
+  expect(textOf(relayed["trigger-elicitation-request-async 0"])).toMatch(/DECLINED.*Poll 1/s);
+});
 
 test("the capable client is listed every tool that server-everything ships", async () => {
   const shipped = readdirSync(`${EVERYTHING}/tools`).filter((file) => file !== "index.js");

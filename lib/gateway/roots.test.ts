@@ -17,7 +17,7 @@ let server: GatewayServer;
 beforeAll(async () => {
   server = await startGatewayServer();
   await server.publish("open", { ...TASK_SERVER, roots: true });
-}, 60_000);
+});
 afterAll(() => server.close());
 
 function folder(name: string) {

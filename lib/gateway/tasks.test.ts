@@ -12,7 +12,7 @@ beforeAll(async () => {
   server = await startGatewayServer();
   await Promise.all(["one", "two"].map((app) => server.publish(app, TASK_SERVER)));
   await server.publish("shared", { ...TASK_SERVER, shared: true });
-}, 60_000);
+});
 afterAll(() => server.close());
 
 const QUESTION = { message: "Go on?", requestedSchema: { type: "object", properties: {} } };

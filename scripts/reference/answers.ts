@@ -77,6 +77,7 @@ const ANSWERS: Record<string, Record<string, string>> = {
   "The gateway": {
     "A tool is hidden or missing (a JSON-RPC error)": gateway.unknownTool("<name>"),
     "The rate limit is used up": gateway.rateLimited(SERVER, 20),
+    "Too many tasks are unfinished (a JSON-RPC error)": gateway.tooManyTasks(LIMITS.unfinishedTasksPerUser),
     "The MCP server is down": gateway.serverUnavailable(SERVER, CAUSE),
     "It broke off during the call": gateway.outcomeUnknown(SERVER, CAUSE),
     "It changed while the call was held": gateway.changedWhileHeld(SERVER),

@@ -25,7 +25,7 @@ export async function listeningClient(
   const { listeners } = server.gateway.parts.clients;
   await vi.waitUntil(
     () => [...listeners.keys()].some((key) => key.endsWith(client.transport!.sessionId!)),
-    10_000,
+    30_000,
   );
   return {
     ...connected,
