@@ -41,6 +41,12 @@ export async function readBody(request: Request, limit = LIMITS.messageBytes): P
   return request.text();
 }
 
+/** Up to here, copying a body whole is the cheapest way to read it. */
+export const SHORT_BODY_BYTES = MiB / 4;
+
+/** Node's own stream behind a long request. Reading `request.body` instead copies every piece. */
+export const nativeBodies = new WeakMap<Request, AsyncIterable<Uint8Array>>();
+
 export function refusalResponse({ code, message }: Refusal): Response {
   return Response.json({ code, message }, { status: HTTP_STATUS[code] });
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
@@ -285,6 +286,19 @@ describe("what passes", () => {
     ]);
     for (const kept of [token, "cookie", "openai-project"])
       expect(JSON.stringify(provider.calls)).not.toContain(kept);
+  });
+
+  test("a body of undeclared length passes, and one past 32 MiB is refused", async () => {
+    const { token } = await newSpender(server);
+    const url = `${server.url}/llm/claude/v1/messages`;
+    const init = { method: "POST", headers: { "x-api-key": token }, duplex: "half" };
+    const body = new Blob([JSON.stringify(CLAUDE)]).stream();
+    expect((await fetch(url, { ...init, body })).status).toBe(200);
+    const long = request(url, { method: "POST", headers: { ...init.headers, "content-length": 33 << 20 } });
+    long.on("error", () => {}).flushHeaders();
+    expect(await once(long, "response")).toMatchObject([{ statusCode: 413 }]);
+    long.destroy();
+    expect(provider.calls).toMatchObject([{ body: CLAUDE }]);
   });
 
   test("a key that the provider repeats reaches neither the caller nor the audit, and nor does a prompt", async () => {

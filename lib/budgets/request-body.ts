@@ -1,4 +1,4 @@
-import { tooLarge } from "@/lib/base/http";
+import { nativeBodies, SHORT_BODY_BYTES, tooLarge } from "@/lib/base/http";
 import { endOfString } from "@/lib/base/json";
 import { MiB } from "@/lib/base/limits";
 
@@ -7,18 +7,16 @@ export type Body = readonly Buffer[];
 
 /** What Anthropic's Messages accepts. */
 const REQUEST_BYTES = 32 * MiB;
-/** Up to here, a copy is cheaper than a Web stream. */
-const SHORT_BYTES = MiB / 4;
 
 export const sizeOf = (body: Body): number => body.reduce((size, piece) => size + piece.length, 0);
 
 export async function readPieces(request: Request): Promise<Body> {
   const declared = Number(request.headers.get("content-length") ?? Number.NaN);
   if (declared > REQUEST_BYTES) throw tooLarge(REQUEST_BYTES);
-  if (declared <= SHORT_BYTES) return [Buffer.from(await request.arrayBuffer())];
+  if (declared <= SHORT_BODY_BYTES) return [Buffer.from(await request.arrayBuffer())];
   const pieces: Buffer[] = [];
   let size = 0;
-  for await (const { buffer, byteOffset, length } of request.body ?? []) {
+  for await (const { buffer, byteOffset, length } of nativeBodies.get(request) ?? request.body ?? []) {
     size += length;
     if (size > REQUEST_BYTES) throw tooLarge(REQUEST_BYTES);
     pieces.push(Buffer.from(buffer, byteOffset, length));

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { HTTP_STATUS, isRefusal, Refusal } from "@/lib/base/errors";
-import { type Endpoint, refusalResponse } from "@/lib/base/http";
+import { type Endpoint, nativeBodies, refusalResponse, SHORT_BODY_BYTES } from "@/lib/base/http";
 import type { Core } from "@/lib/core/core";
 import { originCheck } from "./origins";
 import type { PageHandler } from "./pages";
@@ -11,7 +11,8 @@ export type DirectRoutes = Record<string, Partial<Record<string, Endpoint>>>;
 
 function listenerFor(core: Core, route: DirectRoutes[string]): RequestListener {
   const allow = Object.keys(route).join(", ");
-  return getRequestListener(async (request) => {
+  return getRequestListener(async (request, { incoming }) => {
+    if (Number(incoming.headers["content-length"]) > SHORT_BODY_BYTES) nativeBodies.set(request, incoming);
     try {
       return (
         (await route[request.method]?.(request)) ?? new Response(null, { status: 405, headers: { allow } })
