@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import type { Client } from "@modelcontextprotocol/client";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { STRAZA } from "@/e2e/support/commands";
+import { enrolledMachine, type ScratchMachine } from "@/e2e/support/machine";
 import { textOf } from "@/e2e/support/mcp";
 import { serveSessions } from "@/e2e/support/mcp-http";
 import { capableClient, EVERYTHING, EVERYTHING_PROGRAM } from "./testing/everything";
@@ -51,16 +53,25 @@ const DIRECT_PROGRAM = {
 };
 
 let server: GatewayServer;
+let machine: ScratchMachine;
 let http: Awaited<ReturnType<typeof serveSessions>>;
 
 beforeAll(async () => {
   const { createServer } = await import(`${EVERYTHING}/server/index.js`);
-  [server, http] = await Promise.all([startGatewayServer(), serveSessions(() => createServer().server)]);
+  const create = () => {
+    const { server, cleanup } = createServer();
+    server.server.onclose = () => cleanup();
+    return server;
+  };
+  [server, http] = await Promise.all([startGatewayServer(), serveSessions(create)]);
   await server.admin.secrets.set({ name: "token", value: SECRET });
   await server.publish("stdio", { ...EVERYTHING_PROGRAM, env: { TOKEN: "${secret:token}" }, roots: true });
   await server.publish("http", { url: http.url, roots: true });
+  machine = await enrolledMachine(server, "alice");
+  // Each bridge then uses this session, and needs no check-in while the processes are starting.
+  await machine.started();
 });
-afterAll(() => server.close().finally(http.close));
+afterAll(() => machine.remove().finally(server.close).finally(http.close));
 
 /** Leaves out clocks and the ids of sessions and tasks, which differ between any two connections. */
 const steady = (value: unknown) =>
@@ -136,26 +147,35 @@ test.concurrent.each([
   ["1.x", "http"],
   ["2.x", "stdio"],
   ["2.x", "http"],
-] as const)("server-everything answers the %s client over %s the same as directly", async (version, app) => {
-  const own = app === "http" ? { url: http.url } : DIRECT_PROGRAM;
-  const relay = { url: `${server.url}/mcp/${app}`, token: server.alice.token };
-  const [direct, relayed] = await Promise.all(
-    [own, relay].map((target) => capableClient(version, target).then(explore)),
-  );
-  // The secret is the one difference.
-  expect(relayed).toEqual(JSON.parse(JSON.stringify(direct).replace(SECRET, "[redacted]")));
-  if (app === "stdio") {
-    const tokens = [direct, relayed].map((answers) => JSON.parse(textOf(answers["get-env 0"])).TOKEN);
-    expect(tokens).toEqual([SECRET, "[redacted]"]);
-  }
+] as const)(
+  "server-everything answers the %s client over %s the same as directly, through straza mcp too",
+  async (version, app) => {
+    const own = app === "http" ? { url: http.url } : DIRECT_PROGRAM;
+    const relay = { url: `${server.url}/mcp/${app}`, token: server.alice.token };
+    const bridge = {
+      command: process.execPath,
+      args: [STRAZA, "mcp", app],
+      env: machine.env as Record<string, string>,
+    };
+    const [direct, relayed, bridged] = await Promise.all(
+      [own, relay, bridge].map((target) => capableClient(version, target).then(explore)),
+    );
+    // The secret is the one difference.
+    expect(relayed).toEqual(JSON.parse(JSON.stringify(direct).replace(SECRET, "[redacted]")));
+    expect(bridged).toEqual(relayed);
+    if (app === "stdio") {
+      const tokens = [direct, relayed].map((answers) => JSON.parse(textOf(answers["get-env 0"])).TOKEN);
+      expect(tokens).toEqual([SECRET, "[redacted]"]);
+    }
 
-  // Equal failures would prove nothing, so only the requests that were meant to fail may.
-  expect(direct.failed).toEqual(["echo 1", "trigger-url-elicitation 1", "demo://nothing"]);
-  expect(textOf(relayed["get-roots-list 0"])).toContain("file:///work/project");
-  expect(textOf(relayed["simulate-research-query 0"].result)).toContain("User declined");
-  expect(textOf(relayed["trigger-sampling-request-async 0"])).toMatch(/^\[COMPLETED.*Say it later/s);
-  expect(textOf(relayed["trigger-elicitation-request-async 0"])).toMatch(/DECLINED.*Poll 1/s);
-});
+    // Equal failures would prove nothing, so only the requests that were meant to fail may.
+    expect(direct.failed).toEqual(["echo 1", "trigger-url-elicitation 1", "demo://nothing"]);
+    expect(textOf(relayed["get-roots-list 0"])).toContain("file:///work/project");
+    expect(textOf(relayed["simulate-research-query 0"].result)).toContain("User declined");
+    expect(textOf(relayed["trigger-sampling-request-async 0"])).toMatch(/^\[COMPLETED.*Say it later/s);
+    expect(textOf(relayed["trigger-elicitation-request-async 0"])).toMatch(/DECLINED.*Poll 1/s);
+  },
+);
 
 test("the capable client is listed every tool that server-everything ships", async () => {
   const shipped = readdirSync(`${EVERYTHING}/tools`).filter((file) => file !== "index.js");

@@ -11,7 +11,8 @@ import { packagePath } from "@/lib/base/package-root";
 export const EVERYTHING = packagePath("node_modules/@modelcontextprotocol/server-everything/dist");
 export const EVERYTHING_PROGRAM = { command: process.execPath, args: [`${EVERYTHING}/index.js`, "stdio"] };
 
-type Target = { url: string; token?: string } | { command: string; args: string[] };
+type Target =
+  { url: string; token?: string } | { command: string; args: string[]; env?: Record<string, string> };
 type Params = Record<string, unknown>;
 
 const INFO = { name: "test", version: "1.0.0" };
