@@ -44,6 +44,7 @@ export class HttpTransport implements Transport {
   #url: URL;
   #session: Headers = {};
   #ended = false;
+  #listens = false;
   readonly #requests = new InFlight<number, Abort>();
   readonly #others = new Set<Abort>();
 
@@ -85,6 +86,8 @@ export class HttpTransport implements Transport {
   }
 
   async listen(headers: Headers): Promise<void> {
+    if (this.#listens) return;
+    this.#listens = true;
     const abort = new Abort();
     this.#others.add(abort);
     const resumption: Resumption = {};

@@ -2,7 +2,7 @@ import type { Dispatcher } from "undici";
 import { messageOf } from "@/lib/base/errors";
 import { scrubber } from "@/lib/secrets/scrub";
 import { type Definition, definitionsOf } from "../catalog/catalog";
-import type { Profile } from "../profile";
+import { hasRoots, type Profile } from "../profile";
 import { Connection, type ConnectionEvents } from "./connection";
 import { type Agreement, drain, shakeHands } from "./handshake";
 import type { Launch } from "./launch";
@@ -53,6 +53,8 @@ export async function openLink(options: LinkOptions): Promise<{ link: Link; tool
   stopping.addEventListener("abort", stop);
   try {
     const link = { connection, ...(await shakeHands(connection, profile, seconds)) };
+    // A server asks for roots as it starts, and drops the request if there is no stream for it yet.
+    if (hasRoots(link.profile)) connection.listen();
     return { link, tools: await listTools(link, seconds) };
   } catch (error) {
     await connection.close(messageOf(error));
