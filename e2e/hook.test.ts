@@ -24,8 +24,19 @@ const RULES = [
   },
   { id: "deploy", tools: ["shell.exec"], command: { allowPatterns: ["deploy *", "touch held*"] }, ...hold },
   { id: "prod-files", tools: ["file.write"], paths: { allow: ["**/prod/**"] }, ...hold },
+  { id: "repos", tools: ["mcp.call"], apps: ["my-repos"], effect: "allow" },
+  { id: "keep", tools: ["mcp.call"], apps: ["my-repos"], toolNames: { deny: ["admin.drop-*", "re:.*-all"] } },
+  {
+    id: "merge",
+    tools: ["mcp.call"],
+    apps: ["my-repos"],
+    toolNames: { allow: ["merge-pull_request"] },
+    ...hold,
+  },
   { id: "lock-files", tools: ["file.edit"], paths: { allow: ["**/*.lock"] }, ...hold },
 ];
+
+const CEDAR = '@id("no-wipe") forbid (principal, action, resource == Tool::"my-repos__wipe-disk");';
 
 beforeAll(async () => {
   server = await startServer();
@@ -33,7 +44,7 @@ beforeAll(async () => {
   await server.admin.users.create({ name: "alice", roles: ["dev"] });
   await server.admin.users.create({ name: "kim", roles: ["support"] });
   await server.apply(
-    document("PolicySet", "dev-rules", { rules: RULES }) +
+    document("PolicySet", "dev-rules", { rules: RULES, cedar: CEDAR }) +
       document("Role", "release-approvers", { kind: "approver" }) +
       document("PolicySet", "recorded", { match: { roles: ["support"] }, capture: { conversations: true } }) +
       document("KnowledgePack", "huge", { roles: ["support"], content: "x".repeat(20_000) }) +
@@ -88,6 +99,29 @@ describe.each([
       "Straza: no role of yours has access to MCP tool github/create_issue. Ask an admin to give a role you hold access to it, or to allow it by policy.",
     );
     expect((await session.tool("mcp__straza__approval_status", {})).code).toBe(2);
+  });
+
+  test("a PowerShell line passes a deny list, unless it reads as a denied command", async () => {
+    const session = await machine.started();
+    expect((await session.tool("PowerShell", { command: "Get-ChildItem -Recurse" })).code).toBe(0);
+    expect((await session.tool("PowerShell", { command: "git push --force" })).code).toBe(2);
+  });
+
+  test("a rule holds for a direct server's tool, however the harness spells its dashes and dots", async () => {
+    const claude = await machine.started();
+    expect((await claude.tool("mcp__my-repos__admin_drop-repo", {})).reason).toMatch(/dev-rules\/keep$/);
+    expect((await claude.tool("mcp__my-repos__admin_drop_repo", {})).code).toBe(0);
+
+    const other = await enrolledMachine(server, "alice", { harness: "codex" });
+    onTestFinished(other.remove);
+    const codex = await other.started();
+    const reasonFor = async (tool: string) => (await codex.tool(`mcp__my_repos__${tool}`, {})).reason;
+    expect(await reasonFor("list_repos")).toBeUndefined();
+    expect(await reasonFor("admin_drop_repo")).toMatch(/dev-rules\/keep$/);
+    expect(await reasonFor("close_all")).toMatch(/dev-rules\/keep$/);
+    expect(await reasonFor("wipe_disk")).toMatch(/no-wipe/);
+    await server.ctl(["approvals", "approve", refOf(await reasonFor("merge_pull_request"))]);
+    expect(await reasonFor("merge_pull_request")).toBeUndefined();
   });
 
   test("a held command is denied with a reference, passes once after approval, and then asks again", async () => {

@@ -16,7 +16,11 @@ const delegation = just("task.spawn");
 
 const TOOLS: ToolTable = {
   Bash: shell(),
-  PowerShell: shell(),
+  // The line is read as a shell's, to find what is denied. It is another language, so that reading cannot allow it.
+  PowerShell: (call) => [
+    shell()(call),
+    { tool: "shell.exec", argv: ["pwsh", "-Command", text(call.input, "command")] },
+  ],
   Monitor(call) {
     const { ws, command } = call.input;
     if (!isObject(ws)) return shell()(call);
@@ -78,6 +82,7 @@ export const claudeCode: Harness = {
       mcpAction(call, isObject(server) ? optionalText(server, "name") : undefined) ?? actionsBy(TOOLS, call)
     );
   },
+  spells: (name) => name.replaceAll(".", "_"),
   // `permissionDecision: "allow"` would skip Claude Code's own permission check.
   pass: { code: 0 },
   deny(reason, kind) {

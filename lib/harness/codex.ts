@@ -1,3 +1,4 @@
+import { asHarnessSpells } from "@/lib/protocol/mcp/names";
 import { COMMON_EVENTS, claudeCode } from "./claude-code";
 import { actionsBy, file, just, mcpAction, type ToolTable, text } from "./fields";
 import type { Harness } from "./harness";
@@ -30,5 +31,6 @@ export const codex: Harness = {
   name: "codex",
   events: COMMON_EVENTS,
   actions: (call) => mcpAction(call) ?? actionsBy(TOOLS, { ...call, name: call.name.replace(NAMESPACE, "") }),
+  spells: asHarnessSpells,
   deny: (reason) => ({ code: 2, stderr: reason }),
 };

@@ -39,6 +39,8 @@ export interface Harness {
   /** How many characters of context it passes on uncut. */
   contextLimit: number;
   actions(call: ToolCall): Action[];
+  /** What it makes of an MCP server's or tool's name, unless it reports that exactly. */
+  spells?(name: string): string;
   /** Leaves the harness's own permission prompt in place. */
   pass: Output;
   deny(reason: string, kind: Moment): Output;

@@ -23,6 +23,12 @@ const patch = (...lines: string[]) => ({
 describe("a built-in tool is classed by what it does", () => {
   test.each<[HarnessName, string, object, object[]]>([
     ["claude-code", "Bash", { command: "ls" }, [{ tool: "shell.exec", command: "ls", cwd: CWD }]],
+    [
+      "claude-code",
+      "PowerShell",
+      { command: "dir" },
+      [{ command: "dir" }, { argv: ["pwsh", "-Command", "dir"] }],
+    ],
     ["claude-code", "Monitor", { command: "tail log" }, [{ tool: "shell.exec", command: "tail log" }]],
     [
       "claude-code",

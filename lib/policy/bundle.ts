@@ -28,5 +28,7 @@ export interface PolicyBundle {
   index: KeyIndex;
   /** Some rule has path patterns. */
   seesPaths: boolean;
+  /** See `spellings.ts`. */
+  punctuatedNames?: string;
   longestWaitSeconds: number;
 }

@@ -5,6 +5,7 @@ import { buildKeyIndex, type Key } from "./key-index";
 import { cedarKeys, ruleKeys } from "./keys";
 import type { PolicySet } from "./policy-set";
 import { looksAtCommands } from "./rule";
+import { punctuatedNames } from "./spellings";
 import type { LocalDefault } from "./types";
 
 export type { PolicyBundle } from "./bundle";
@@ -55,6 +56,7 @@ export function compilePolicy(
     entries: entries.map((entry) => JSON.stringify(entry)),
     index: buildKeyIndex(entries.map(keysOf)),
     seesPaths: entries.some((entry) => "rule" in entry && entry.rule.paths !== undefined),
+    punctuatedNames: punctuatedNames(entries),
     longestWaitSeconds: enforced.reduce((longest, entry) => Math.max(longest, longestWait(entry)), 0),
   };
 }

@@ -16,7 +16,7 @@ import { sessionKey } from "../session/state";
 import { append } from "../spool/append";
 import type { Attempt } from "./attempt";
 import { asDirectCall, refuseAtGateway } from "./gateway-call";
-import { eventFor, judge, spoolDecision } from "./judge";
+import { asPolicySpells, eventFor, judge, spoolDecision } from "./judge";
 
 export interface HookRun {
   harness: Harness;
@@ -42,11 +42,14 @@ async function outcomeOf(
   standing: Standing,
   payload: Payload,
   kind: EventKind,
-  attempt: Attempt,
+  { harness, attempt }: HookRun,
 ): Promise<Outcome> {
   const [{ app, toolName = "" } = {}] = payload.actions;
   if (app !== GATEWAY_SERVER || !standing.state.gatewayIsOurs || payload.foreignServer) {
-    return judge(standing, kind, payload.actions.map(asDirectCall), attempt);
+    const actions = payload.actions.flatMap((action) =>
+      asPolicySpells(standing, kind, asDirectCall(action), harness),
+    );
+    return judge(standing, kind, actions, attempt);
   }
   const refused = kind === "tool.pre" && refuseAtGateway(standing, toolName);
   if (!refused) return { effect: "allow" };
@@ -56,7 +59,7 @@ async function outcomeOf(
 }
 
 async function respond(run: HookRun, payload: Payload): Promise<Output> {
-  const { harness, attempt } = run;
+  const { harness } = run;
   const { moment } = payload;
   if (moment === "session.start") return run.start(run, payload);
 
@@ -68,7 +71,7 @@ async function respond(run: HookRun, payload: Payload): Promise<Output> {
     const standing = await withPolicy(await liveSession(place));
     recordTurn(standing, payload);
     if (moment === "stop") return harness.pass;
-    const { effect, reason = "" } = await outcomeOf(standing, payload, moment, attempt);
+    const { effect, reason = "" } = await outcomeOf(standing, payload, moment, run);
     return effect === "allow" || !isRefusable(moment) ? harness.pass : harness.deny(reason, moment);
   } finally {
     if (moment === "session.end") await endSession(place);

@@ -3,9 +3,10 @@ import { sha256 } from "@/lib/base/digest";
 import { canonicalJson } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
 import { homeDirectory, stateDirectory } from "@/lib/base/state-directory";
-import type { Action } from "@/lib/harness/harness";
+import type { Action, Harness } from "@/lib/harness/harness";
 import { decide } from "@/lib/policy/decide";
 import { localDisk } from "@/lib/policy/local-disk";
+import { otherSpellings } from "@/lib/policy/spellings";
 import {
   canBeRefused,
   type Decision,
@@ -89,6 +90,28 @@ export function eventFor({ claims }: Standing, kind: EventKind, action: Action):
 
 const needsServer = (permit: Permit): boolean => permit.gates.length > 0 || permit.serverCheck;
 
+function judgeOne(standing: Standing, kind: EventKind, action: Action): Judged {
+  const event = eventFor(standing, kind, action);
+  return { event, decision: decide(standing.policy, standing.claims.subject, event, localDisk) };
+}
+
+/** An MCP call under each of the names that it may have and that a rule speaks of. Any other action stays as it is. */
+export function asPolicySpells(
+  standing: Standing,
+  kind: EventKind,
+  action: Action,
+  { spells }: Harness,
+): Action[] {
+  const { app, toolName } = action;
+  if (!spells || !app || !toolName) return [action];
+  const others = otherSpellings(standing.policy.bundle, { app, toolName }, spells);
+  if (others.length === 0) return [action];
+  const ruled = [action, ...others.map((name) => ({ ...action, ...name }))].filter(
+    (spelt) => judgeOne(standing, kind, spelt).decision.rule,
+  );
+  return ruled.length > 0 ? ruled : [action];
+}
+
 /** Decides a call on this machine, asks the server if a rule says so, and spools the outcome before returning it. */
 export async function judge(
   standing: Standing,
@@ -97,11 +120,8 @@ export async function judge(
   attempt: Attempt,
   source = "hook",
 ): Promise<Outcome> {
-  const judgeOne = (action: Action): Judged => {
-    const event = eventFor(standing, kind, action);
-    return { event, decision: decide(standing.policy, standing.claims.subject, event, localDisk) };
-  };
-  const judged = strictest(judgeOne(actions[0] ?? {}), actions.slice(1).map(judgeOne));
+  const others = actions.slice(1).map((action) => judgeOne(standing, kind, action));
+  const judged = strictest(judgeOne(standing, kind, actions[0] ?? {}), others);
   const { event, decision } = judged;
   // What has happened already is recorded only if a rule asks for that.
   if (!canBeRefused(kind) && !decision.rule && !decision.observed) return decision;
