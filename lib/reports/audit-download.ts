@@ -3,13 +3,12 @@ import { stringify } from "csv-stringify/sync";
 import { eachPage } from "@/lib/base/each-page";
 import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
-import type { Row } from "@/lib/store/types";
-import { auditRecord, described } from "./audit-records";
+import { auditRecord, type DescribedRecord, describeAll } from "./audit-records";
 import { type AuditFilter, searchAudit } from "./audit-search";
 
 export const DOWNLOAD_FORMATS = ["csv", "json"] as const;
 type Format = (typeof DOWNLOAD_FORMATS)[number];
-type Batches = AsyncIterable<Row.AuditRecord[]>;
+type Batches = AsyncIterable<DescribedRecord[]>;
 
 const downloaded = auditRecord.omit({ chain: true, seq: true, hash: true });
 const COLUMNS = Object.keys(downloaded.shape);
@@ -17,7 +16,7 @@ const COLUMNS = Object.keys(downloaded.shape);
 async function* asCsv(batches: Batches): AsyncGenerator<string> {
   yield stringify([COLUMNS], { bom: true, record_delimiter: "windows" });
   for await (const records of batches) {
-    yield stringify(records.map(described), {
+    yield stringify(records, {
       columns: COLUMNS,
       record_delimiter: "windows",
       quoted_match: /[\r\n]/,
@@ -30,8 +29,8 @@ async function* asCsv(batches: Batches): AsyncGenerator<string> {
 
 async function* asJson(batches: Batches): AsyncGenerator<string> {
   let written = 0;
-  const line = (record: Row.AuditRecord): string =>
-    `${written++ > 0 ? "," : ""}\n${JSON.stringify(downloaded.parse(described(record)))}`;
+  const line = (record: DescribedRecord): string =>
+    `${written++ > 0 ? "," : ""}\n${JSON.stringify(downloaded.parse(record))}`;
   yield "[";
   for await (const records of batches) yield records.map(line).join("");
   yield "\n]\n";
@@ -46,7 +45,8 @@ export async function downloadAudit(
   await core.audit.record({ ...actor, kind: "audit.downloaded", details: { format, filter } });
   const batches = eachPage(async (cursor) => {
     await nextTurn();
-    return searchAudit(core, { ...filter, cursor, limit: 500 });
+    const { items, nextCursor } = await searchAudit(core, { ...filter, cursor, limit: 500 });
+    return { items: await describeAll(core, items), nextCursor };
   });
   return format === "csv" ? asCsv(batches) : asJson(batches);
 }

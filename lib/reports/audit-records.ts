@@ -11,7 +11,7 @@ export const auditRow = z.object({
   id: z.string(),
   at: z.date(),
   ...describingColumns,
-  summary: column.describe("The start of a decision's command, paths or URL, where they were kept."),
+  summary: column.describe("The start of the call's command, paths or URL, where they were kept."),
   reason: column,
 });
 export type AuditRow = z.infer<typeof auditRow>;
@@ -22,6 +22,7 @@ export const auditRecord = auditRow.extend({
   seq: z.int(),
   hash: z.string(),
 });
+export type DescribedRecord = z.infer<typeof auditRecord>;
 
 /** Machines send details too, so no field is taken on trust. */
 const lenient = <Field extends z.ZodType>(field: Field): z.ZodCatch<z.ZodOptional<Field>> =>
@@ -48,7 +49,7 @@ function shortened(line: string | null): string | null {
 }
 
 /** A record with what its details say in a line, in full. */
-export function described(record: Row.AuditRecord): z.infer<typeof auditRecord> {
+function described(record: Row.AuditRecord): DescribedRecord {
   const details = parsedDetails(record.details);
   const { reason = null, event } = readable.parse(details);
   const summary = event?.argv
@@ -57,13 +58,30 @@ export function described(record: Row.AuditRecord): z.infer<typeof auditRecord> 
   return { ...record, details, summary: summary ?? null, reason };
 }
 
-export function toAuditRow(record: Row.AuditRecord): AuditRow {
-  const row = described(record);
+/** Only the first record about an approval request holds its call. That record's id is the request's. */
+const requestOf = ({ kind, ref, id }: Pick<AuditRow, "kind" | "ref" | "id">): string | null =>
+  kind.startsWith("approval.") && ref !== id ? ref : null;
+
+/** Describes records, so that one which says who approved also says what. */
+export async function describeAll({ db }: Core, records: Row.AuditRecord[]): Promise<DescribedRecord[]> {
+  const refs = records.flatMap((record) => requestOf(record) ?? []);
+  const requests = refs.length > 0 ? await db.auditRecord.findMany({ where: { id: { in: refs } } }) : [];
+  const calls = new Map<string | null, string | null>(
+    requests
+      .filter(({ kind }) => kind === "approval.requested")
+      .map((request) => [request.id, described(request).summary]),
+  );
+  return records
+    .map(described)
+    .map((row) => ({ ...row, summary: row.summary ?? calls.get(requestOf(row)) ?? null }));
+}
+
+export function toAuditRow(row: DescribedRecord): AuditRow {
   return { ...row, summary: shortened(row.summary), reason: shortened(row.reason) };
 }
 
-export async function getAuditRecord(core: Core, id: string): Promise<z.infer<typeof auditRecord>> {
-  const record = await core.db.auditRecord.findUnique({ where: { id } });
-  if (record) return described(record);
+export async function getAuditRecord(core: Core, id: string): Promise<DescribedRecord> {
+  const [record] = await describeAll(core, await core.db.auditRecord.findMany({ where: { id } }));
+  if (record) return record;
   throw new Refusal("NOT_FOUND", `There is no audit record ${id}. It may be past its retention.`);
 }

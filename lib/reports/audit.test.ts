@@ -93,6 +93,18 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect(await (await download("format=json&user=nobody")).json()).toEqual([]);
   });
 
+  test("an approval's record shows the call that was asked for, until that is erased", async () => {
+    const details = { event: { command: "make release" } };
+    await server.core.audit.record({ kind: "approval.requested", id: "asked", ref: "asked", details });
+    await server.core.audit.record({ kind: "approval.approved", id: "given", ref: "asked", user: "bob" });
+    const given = [{ user: "bob", summary: "make release" }];
+    expect((await server.admin.audit.search({ kind: "approval.approved" })).items).toMatchObject(given);
+    expect(await (await download("format=json&kind=approval.approved")).json()).toMatchObject(given);
+
+    await server.admin.chain.erase({ id: "asked", reason: "It held a secret" });
+    expect((await server.admin.audit.get({ id: "given" })).summary).toBeNull();
+  });
+
   test("a record whose details were tampered with can still be found and read", async () => {
     await server.core.db.auditRecord.update({ where: { id: "r000002" }, data: { details: "{scribbled" } });
     expect(await find({ text: "scribbled" })).toEqual(["r000002"]);

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { z } from "zod";
 import { pageOf } from "@/lib/base/page";
 import { DOWNLOAD_FORMATS, downloadAudit } from "@/lib/reports/audit-download";
-import { auditRecord, auditRow, getAuditRecord, toAuditRow } from "@/lib/reports/audit-records";
+import { auditRecord, auditRow, describeAll, getAuditRecord, toAuditRow } from "@/lib/reports/audit-records";
 import { auditFilter, auditQuery, searchAudit } from "@/lib/reports/audit-search";
 import { filterText } from "@/lib/reports/sql";
 import { reads } from "../operation";
@@ -21,7 +21,7 @@ export const audit = {
     .output(pageOf(auditRow))
     .handler(async ({ context, input }) => {
       const { items, nextCursor } = await searchAudit(context.core, input);
-      return { items: items.map(toAuditRow), nextCursor };
+      return { items: (await describeAll(context.core, items)).map(toAuditRow), nextCursor };
     }),
 
   get: reads("viewer")
