@@ -45,7 +45,7 @@ test("an admin sets a secret and accepts a changed tool, and a user enters their
   await alice.getByRole("button", { name: "Enter pat for notes" }).click();
   await alice.getByLabel("Value").fill("her own token");
   await alice.getByRole("button", { name: "Save secret" }).click();
-  await expect(alice.getByRole("row", { name: /notes.*pat.*Set/ })).toBeVisible();
+  await expect(alice.getByRole("row", { name: /pat.*Set.*notes/ })).toBeVisible();
   expect((await new AxeBuilder({ page: alice }).analyze()).violations).toEqual([]);
   expect(JSON.parse(await call("whoami")).env).toMatchObject({ TOKEN: "[redacted]", OWN: "[redacted]" });
   await page.getByRole("tab", { name: "Logs" }).click();

@@ -1,53 +1,24 @@
 "use client";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { KeyRound, Trash2 } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
-import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
+import { FormDialog } from "@/components/ui/dialog";
 import { Page } from "@/components/ui/page";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { RelativeTime } from "@/components/ui/time";
-import type { Tone } from "@/components/ui/tone";
 import type { UserSecretStatus } from "@/lib/secrets/personal";
-import { ValueField } from "./value-field";
+import { RemoveSecret, secretColumns, ValueField } from "./parts";
 
-const STATES: Record<UserSecretStatus["state"], { label: string; tone: Tone }> = {
-  ready: { label: "Set", tone: "success" },
-  missing: { label: "Needed", tone: "warning" },
-  moved: { label: "Server changed", tone: "danger" },
-  unused: { label: "No longer used", tone: "neutral" },
-};
-
-const columnsFor = (me: string): Column<UserSecretStatus>[] => [
-  { header: "Server", cell: (secret) => secret.app },
-  {
-    header: "Secret",
-    cell: (secret) => <span className="font-mono text-xs">{secret.name}</span>,
-    grow: true,
-    phone: "bare",
-  },
-  { header: "For", cell: (secret) => (secret.user === me ? "You" : secret.user) },
-  {
-    header: "State",
-    cell: ({ state }) => (
-      <Badge tone={STATES[state].tone} dot>
-        {STATES[state].label}
-      </Badge>
-    ),
-    phone: "bare",
-  },
-  {
-    header: "Changed",
-    cell: ({ updatedAt }) => updatedAt && <RelativeTime at={updatedAt} />,
-    phone: "hidden",
-  },
-];
+const columnsFor = (me: string): Column<UserSecretStatus>[] =>
+  secretColumns<UserSecretStatus>(
+    { header: "Server", cell: (secret) => secret.app, grow: true },
+    { header: "For", cell: (secret) => (secret.user === me ? "You" : secret.user) },
+  );
 
 /** It keeps the row as it was when opened, so the secret is refused if its destination changes meanwhile. */
 function Enter({ secret, onClose }: { secret: UserSecretStatus; onClose: () => void }): ReactNode {
@@ -90,22 +61,20 @@ export function MySecrets(): ReactNode {
     const { user, app, name, state } = secret;
     const verb = state === "ready" ? "Replace" : "Enter";
     return (
-      <div className="flex items-center justify-end gap-1">
+      <>
         {state !== "unused" && (
           <Button size="sm" aria-label={`${verb} ${name} for ${app}`} onClick={() => setEntering(secret)}>
             {verb}
           </Button>
         )}
         {state !== "missing" && (
-          <ConfirmDialog
-            title={`Remove ${name}?`}
-            description={`${user} cannot use ${app} without it.`}
-            confirmLabel="Remove secret"
+          <RemoveSecret
+            what={`${name} for ${app}`}
+            consequence={`${user} cannot use ${app} without it.`}
             onConfirm={() => remove.mutateAsync({ user, app, name })}
-            trigger={<IconButton icon={Trash2} label={`Remove ${name} for ${app}`} />}
           />
         )}
-      </div>
+      </>
     );
   }
 

@@ -1,56 +1,29 @@
 "use client";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { KeyRound, Trash2 } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { api } from "@/components/api/client";
 import { useHasRole } from "@/components/api/me";
-import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
-import { type Column, DataTable } from "@/components/ui/data-table";
+import { DataTable } from "@/components/ui/data-table";
 import { ConfirmDialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, QueryState } from "@/components/ui/states";
-import { RelativeTime } from "@/components/ui/time";
-import type { Tone } from "@/components/ui/tone";
 import type { SecretStatus } from "@/lib/secrets/shared";
-import { ValueField } from "./value-field";
-
-const STATES: Record<SecretStatus["state"], { label: string; tone: Tone }> = {
-  ready: { label: "Set", tone: "success" },
-  missing: { label: "Not set", tone: "warning" },
-  withheld: { label: "Withheld", tone: "danger" },
-  unused: { label: "Unused", tone: "neutral" },
-};
+import { RemoveSecret, secretColumns, ValueField } from "./parts";
 
 function standing({ state, wantedBy, belongsTo }: SecretStatus): string {
   if (state !== "withheld") return wantedBy ?? "No published document";
   return `${wantedBy}, ${wantedBy === belongsTo ? "whose command or URL changed" : `but it belongs to ${belongsTo}`}`;
 }
 
-const COLUMNS: Column<SecretStatus>[] = [
-  { header: "Name", cell: (secret) => <span className="font-mono text-xs">{secret.name}</span> },
-  {
-    header: "State",
-    cell: ({ state }) => (
-      <Badge tone={STATES[state].tone} dot>
-        {STATES[state].label}
-      </Badge>
-    ),
-    phone: "bare",
-  },
-  {
-    header: "Asked for by",
-    cell: (secret) => <span title={standing(secret)}>{standing(secret)}</span>,
-    grow: true,
-  },
-  {
-    header: "Changed",
-    cell: ({ updatedAt }) => updatedAt && <RelativeTime at={updatedAt} />,
-    phone: "hidden",
-  },
-];
+const COLUMNS = secretColumns<SecretStatus>({
+  header: "Asked for by",
+  cell: (secret) => <span title={standing(secret)}>{standing(secret)}</span>,
+  grow: true,
+});
 
 const showWarnings = {
   onSuccess({ warnings }: { warnings: string[] }): void {
@@ -72,7 +45,7 @@ function Actions({ secret }: { secret: SecretStatus }): ReactNode {
   );
   const verb = state === "missing" ? "Set" : "Replace";
   return (
-    <div className="flex items-center justify-end gap-1">
+    <>
       {state === "withheld" ? (
         <ConfirmDialog
           title={`Release ${name} to ${holder}?`}
@@ -101,17 +74,15 @@ function Actions({ secret }: { secret: SecretStatus }): ReactNode {
         </FormDialog>
       )}
       {state !== "missing" && (
-        <ConfirmDialog
-          title={`Remove ${name}?`}
-          description={
+        <RemoveSecret
+          what={name}
+          consequence={
             belongsTo ? `${belongsTo} stops working until it is set again.` : "Its value cannot be recovered."
           }
-          confirmLabel="Remove secret"
           onConfirm={() => remove.mutateAsync({ name })}
-          trigger={<IconButton icon={Trash2} label={`Remove ${name}`} />}
         />
       )}
-    </div>
+    </>
   );
 }
 
