@@ -8,6 +8,7 @@ import { formatDuration } from "@/components/ui/format";
 import { DateTime, RelativeTime } from "@/components/ui/time";
 import { Timeline, TimelineItem } from "@/components/ui/timeline";
 import { VisibleText } from "@/components/ui/visible-text";
+import type { Kind } from "@/lib/approvals/model";
 import type { RequestDetail } from "@/lib/approvals/shapes";
 import { whoDecides } from "@/lib/approvals/wording";
 import { requestHref, type Site, StageBadge } from "./look";
@@ -19,7 +20,10 @@ interface Props {
 
 function Block({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <section aria-label={title} className="grid grid-cols-1 content-start gap-2.5 border-t p-4 sm:px-5">
+    <section
+      aria-label={title}
+      className="grid grid-cols-1 content-start gap-2.5 border-t p-4 sm:px-5 sm:[&_dt]:min-w-29"
+    >
       <h2 className="text-xs font-medium text-muted">{title}</h2>
       {children}
     </section>
@@ -67,6 +71,8 @@ function whatItAllows({ class: kind, useSeconds, user }: RequestDetail): string 
   return `One run, ${who}, ${when}`;
 }
 
+const TARGET_LABEL: Record<Kind, string> = { tool_call: "Tool", budget: "Budget", flow_step: "Flow" };
+
 export function Particulars({ site, request }: Props): ReactNode {
   const { kind, user, sponsor, harness, machine, session, source, href } = request;
   return (
@@ -80,8 +86,8 @@ export function Particulars({ site, request }: Props): ReactNode {
         <Detail label="Sponsor">{sponsor}</Detail>
         <Detail label="Agent">{harness && <VisibleText>{harness.replace("/", " ")}</VisibleText>}</Detail>
         <Detail label="Machine">{machine && <VisibleText>{machine}</VisibleText>}</Detail>
-        <Detail label="Project">{request.workspace && <Code>{request.workspace}</Code>}</Detail>
-        <Detail label={kind === "tool_call" ? "Tool" : "Asked by"}>
+        <Detail label="Workspace">{request.workspace && <Code>{request.workspace}</Code>}</Detail>
+        <Detail label={TARGET_LABEL[kind]}>
           <ConsoleLink site={href ? site : "self-service"} href={href ?? ""}>
             <Code>{request.target}</Code>
           </ConsoleLink>
@@ -89,7 +95,7 @@ export function Particulars({ site, request }: Props): ReactNode {
         </Detail>
         <Detail label="Allows">{kind === "tool_call" && whatItAllows(request)}</Detail>
         <Detail label="Decide by">
-          <DateTime at={request.expiresAt} />
+          {request.stage === "pending" && <DateTime at={request.expiresAt} />}
         </Detail>
         <Detail label="Session">
           {session && (
@@ -114,7 +120,7 @@ export function History({ request }: Pick<Props, "request">): ReactNode {
   return (
     <Block title="History">
       <Timeline label="History">
-        <TimelineItem icon={Send} title={`${user} asked`} aside={<RelativeTime at={createdAt} />} />
+        <TimelineItem icon={Send} title={`${user} asked`} aside={<DateTime at={createdAt} />} />
         {votes.map(({ user, verdict, reason, signed, at }) => (
           <TimelineItem
             key={user}
@@ -125,7 +131,7 @@ export function History({ request }: Pick<Props, "request">): ReactNode {
                 {user} {verdict === "approve" ? "approved" : "denied"} {signed && <Badge>Signed</Badge>}
               </>
             }
-            aside={<RelativeTime at={at} />}
+            aside={<DateTime at={at} />}
           >
             {reason && (
               <p className="text-muted">
@@ -139,14 +145,14 @@ export function History({ request }: Pick<Props, "request">): ReactNode {
             icon={Play}
             tone="success"
             title="It went ahead"
-            aside={<RelativeTime at={consumedAt} />}
+            aside={<DateTime at={consumedAt} />}
           />
         )}
         {stage === "expired" && (
           <TimelineItem
             icon={withdrawnBy ? Undo2 : Clock}
             title={withdrawnBy ? `${withdrawnBy} withdrew it` : "Its time ran out"}
-            aside={endedAt && <RelativeTime at={endedAt} />}
+            aside={endedAt && <DateTime at={endedAt} />}
           />
         )}
       </Timeline>

@@ -1,8 +1,8 @@
 import { ChevronsUpDown } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
-import { VisibleText } from "@/components/ui/visible-text";
+import { CommandText } from "@/components/ui/visible-text";
 import { MASK } from "@/lib/masking/mask";
 import { isShortened, type Passage, type Section } from "./passages";
 
@@ -18,24 +18,21 @@ const CHANGE = {
   removed: { Tag: "del", sign: "−", tint: "bg-danger-soft", ink: "text-danger" },
 } as const;
 
-/** A line that broke after the dashes of `--force` would read as other words. */
-const UNBROKEN = new RegExp(`(\\${MASK}|(?<= )--?\\w[\\w-]{0,20})`);
-
 /** An agent's text, with hidden characters spelled out and masks set apart. */
 export function CallText({ children }: { children: string }): ReactNode {
-  // Splitting on a capture group puts the matches at the odd positions.
-  return children.split(UNBROKEN).map((text, position) => (
-    <span
-      // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its position
-      key={position}
-      title={text === MASK ? "Looks like a secret" : undefined}
-      className={cn(
-        position % 2 === 1 && "whitespace-nowrap",
-        text === MASK && "rounded bg-accent-soft px-0.5 text-accent",
+  return children.split(MASK).map((text, position) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its position
+    <Fragment key={position}>
+      {position > 0 && (
+        <span
+          title="Looks like a secret"
+          className="rounded bg-accent-soft px-0.5 whitespace-nowrap text-accent"
+        >
+          {MASK}
+        </span>
       )}
-    >
-      <VisibleText>{text}</VisibleText>
-    </span>
+      <CommandText>{text}</CommandText>
+    </Fragment>
   ));
 }
 
@@ -74,7 +71,7 @@ export function ShowMore({ onClick, children }: { onClick: () => void; children:
 
 export function Labelled({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className="grid grid-cols-[minmax(0,5.5rem)_minmax(0,1fr)] gap-x-3 sm:grid-cols-[minmax(0,8rem)_minmax(0,1fr)]">
+    <div className="grid grid-cols-[minmax(0,5.75rem)_minmax(0,1fr)] gap-x-3 sm:grid-cols-[minmax(0,8rem)_minmax(0,1fr)]">
       <span className="text-muted wrap-anywhere">{label}</span>
       <span>{children}</span>
     </div>

@@ -2,7 +2,7 @@ import Link from "next/link";
 import { type ReactNode, useEffect, useRef } from "react";
 import { cn } from "@/components/ui/cn";
 import { RelativeTime } from "@/components/ui/time";
-import { VisibleText } from "@/components/ui/visible-text";
+import { CommandText, VisibleText } from "@/components/ui/visible-text";
 import type { InboxItem } from "@/lib/approvals/shapes";
 import { actOf, requestHref, type Site, StageBadge } from "./look";
 import { TimeLeft } from "./time-left";
@@ -52,7 +52,7 @@ function Row({
           <p
             className={cn("line-clamp-2 wrap-anywhere", item.kind === "tool_call" && "font-mono text-xs/4.5")}
           >
-            <VisibleText>{item.summary}</VisibleText>
+            <CommandText>{item.summary}</CommandText>
           </p>
         )}
         <p className="truncate text-xs text-muted">

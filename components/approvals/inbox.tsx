@@ -5,10 +5,11 @@ import { CircleCheck, SearchX, X } from "lucide-react";
 import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { auditHref } from "@/components/audit/labels";
 import { PhoneLink } from "@/components/devices/phone-link";
 import { NotificationsButton } from "@/components/notifications/notifications-button";
 import { Kbd } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { FilterBar, FilterSelect, given, SearchInput, Segmented } from "@/components/ui/filters";
 import { Page } from "@/components/ui/page";
 import { Pager, usePaging } from "@/components/ui/paging";
@@ -31,7 +32,7 @@ const FILTERS = {
 const STAGE_OPTIONS = STAGES.map((value) => ({ value, label: STAGE_LOOK[value].label }));
 const KIND_OPTIONS = KINDS.map((value) => ({ value, label: KIND_LABEL[value] }));
 
-function Nothing({ stage, filtered }: { stage: Stage; filtered: boolean }): ReactNode {
+function Nothing({ site, stage, filtered }: { site: Site; stage: Stage; filtered: boolean }): ReactNode {
   if (filtered) {
     return (
       <EmptyState icon={SearchX} title="No request matches">
@@ -40,9 +41,18 @@ function Nothing({ stage, filtered }: { stage: Stage; filtered: boolean }): Reac
     );
   }
   if (stage !== "pending") {
+    const audit = site === "console" && (
+      <ButtonLink href={auditHref({ kind: "approval." })}>Open the audit</ButtonLink>
+    );
     return (
-      <EmptyState title={`No ${stage} requests`}>
-        Finished requests stay here for some days. The audit keeps every decision.
+      <EmptyState
+        title={stage === "approved" ? "No approval waits to be used" : `No ${stage} requests`}
+        action={audit}
+      >
+        {stage === "approved"
+          ? "Once its call has gone ahead, a request is under Used."
+          : "Finished requests stay here for some days."}{" "}
+        The audit keeps every decision.
       </EmptyState>
     );
   }
@@ -72,8 +82,19 @@ function TwoPanes({ site, items, empty, pager }: PanesProps): ReactNode {
           empty
         )}
         {pager}
-        <p className="flex flex-wrap items-center gap-1 px-1 text-xs text-muted">
-          <Kbd>J</Kbd> <Kbd>K</Kbd> move · <Kbd>A</Kbd> approve · <Kbd>D</Kbd> deny · <Kbd>R</Kbd> reason
+        <p className="flex flex-wrap gap-x-3 gap-y-1 px-1 text-xs text-muted">
+          <span>
+            <Kbd>J</Kbd> <Kbd>K</Kbd> move
+          </span>
+          <span>
+            <Kbd>A</Kbd> approve
+          </span>
+          <span>
+            <Kbd>D</Kbd> deny
+          </span>
+          <span>
+            <Kbd>R</Kbd> reason
+          </span>
         </p>
       </div>
       <RequestView site={site} reference={selected} heading="h2" onDecided={advance} />
@@ -162,7 +183,7 @@ export function Inbox({ site }: { site: Site }): ReactNode {
             key={JSON.stringify(input)}
             site={site}
             items={items}
-            empty={<Nothing stage={filters.stage} filtered={Object.keys(narrowing).length > 0} />}
+            empty={<Nothing site={site} stage={filters.stage} filtered={Object.keys(narrowing).length > 0} />}
             pager={<Pager paging={paging} next={nextCursor} />}
           />
         )}

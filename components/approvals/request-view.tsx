@@ -5,6 +5,7 @@ import { ShieldPlus, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { api } from "@/components/api/client";
 import { useHasRole } from "@/components/api/me";
+import { auditHref } from "@/components/audit/labels";
 import { makeRuleHref } from "@/components/drafts/links";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
@@ -12,6 +13,7 @@ import { QueryState } from "@/components/ui/states";
 import { RelativeTime } from "@/components/ui/time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { RequestDetail } from "@/lib/approvals/shapes";
+import { hasCode } from "@/lib/base/errors";
 import { Earlier, History, Particulars, WhyAsked } from "./background";
 import { CallPanel } from "./call-panel";
 import { CallText } from "./call-section";
@@ -140,8 +142,16 @@ function Loaded(props: RequestViewProps & { request: RequestDetail }): ReactNode
 export function RequestView(props: RequestViewProps): ReactNode {
   const query = useQuery(api.approvals.get.queryOptions({ input: { ref: props.reference } }));
   return (
-    <QueryState query={query}>
-      {(request) => <Loaded key={request.ref} {...props} request={request} />}
-    </QueryState>
+    <>
+      {!query.data && <props.heading className="sr-only">Request</props.heading>}
+      <QueryState query={query}>
+        {(request) => <Loaded key={request.ref} {...props} request={request} />}
+      </QueryState>
+      {props.site === "console" && hasCode(query.error, "NOT_FOUND") && (
+        <ButtonLink href={auditHref({ ref: props.reference })} className="justify-self-center">
+          Look for it in the audit
+        </ButtonLink>
+      )}
+    </>
   );
 }

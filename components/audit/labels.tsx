@@ -1,4 +1,4 @@
-import { Check, Hourglass, type LucideIcon, X } from "lucide-react";
+import { Check, Dot, Hourglass, type LucideIcon, Play, Send, ThumbsDown, ThumbsUp, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { documentHref } from "@/components/drafts/links";
 import { Badge } from "@/components/ui/badge";
@@ -7,21 +7,32 @@ import type { Tone } from "@/components/ui/tone";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AuditRow } from "@/lib/reports/audit-records";
 
-interface EffectLook {
-  value: "allow" | "hold" | "deny";
+interface Look {
   label: string;
   tone: Tone;
   icon: LucideIcon;
 }
 
-export const EFFECT_LOOKS: readonly EffectLook[] = [
+export const EFFECT_LOOKS: readonly (Look & { value: "allow" | "hold" | "deny" })[] = [
   { value: "allow", label: "Allowed", tone: "success", icon: Check },
   { value: "hold", label: "Held", tone: "warning", icon: Hourglass },
   { value: "deny", label: "Denied", tone: "danger", icon: X },
 ];
 
-export function effectLookOf({ kind, effect }: AuditRow): EffectLook | undefined {
-  return kind === "decision" ? EFFECT_LOOKS.find(({ value }) => value === effect) : undefined;
+const APPROVAL_LOOKS = new Map<string, Look>([
+  ["approval.requested", { label: "Approval asked", tone: "neutral", icon: Send }],
+  ["approval.voted", { label: "Vote to approve", tone: "accent", icon: ThumbsUp }],
+  ["approval.approved", { label: "Approved", tone: "accent", icon: ThumbsUp }],
+  ["approval.denied", { label: "Approval denied", tone: "danger", icon: ThumbsDown }],
+  ["approval.used", { label: "Approval used", tone: "neutral", icon: Play }],
+]);
+
+/** What happened, in words. A kind without a look of its own reads as it is spelled: "Draft published". */
+export function lookOf({ kind, effect }: AuditRow): Look {
+  const known =
+    kind === "decision" ? EFFECT_LOOKS.find(({ value }) => value === effect) : APPROVAL_LOOKS.get(kind);
+  const label = kind.charAt(0).toUpperCase() + kind.slice(1).replaceAll(".", " ");
+  return known ?? { label, tone: "neutral", icon: Dot };
 }
 
 export const auditHref = (filters: Record<string, string>): string =>
@@ -32,10 +43,10 @@ export const ruleHref = (rule: string): string =>
   documentHref("PolicySet", encodeURIComponent(rule.split("/")[0] ?? ""));
 
 export function EventBadge({ record }: { record: AuditRow }): ReactNode {
-  const look = effectLookOf(record);
+  const { label, tone } = lookOf(record);
   return (
-    <Badge tone={look?.tone} dot={look !== undefined}>
-      {look?.label ?? <VisibleText>{record.kind}</VisibleText>}
+    <Badge tone={tone} dot={tone !== "neutral"}>
+      <VisibleText>{label}</VisibleText>
     </Badge>
   );
 }

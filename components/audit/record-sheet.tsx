@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { Eraser, WandSparkles } from "lucide-react";
+import { Eraser, ShieldPlus } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { api, type client, type Output } from "@/components/api/client";
@@ -67,7 +67,7 @@ function Record({ record }: { record: AuditRecord }): ReactNode {
       {record.summary && <CodeBlock code={record.summary} label="Call" scroll />}
       <DescriptionList>
         <Detail label="Event">
-          <EventBadge record={record} />
+          <EventBadge record={record} /> <Code className="ml-1 text-muted">{record.kind}</Code>
         </Detail>
         <Detail label="Time">
           <DateTime at={record.at} />
@@ -94,7 +94,7 @@ function Record({ record }: { record: AuditRecord }): ReactNode {
         <>
           <div className="flex flex-wrap gap-2 empty:hidden">
             {makesRule && (
-              <ButtonLink href={makeRuleHref({ record: id })} icon={WandSparkles}>
+              <ButtonLink href={makeRuleHref({ record: id })} icon={ShieldPlus}>
                 Make a rule from this
               </ButtonLink>
             )}

@@ -37,8 +37,8 @@ function SpendAgainstLimit({ budget, standing }: { budget: Budget; standing: Sta
   const title = { day: "Spend by day", month: "Spend so far this month", total: "Spend so far" }[period];
   return (
     <Card
-      title={title}
-      description={`${subjectLabel(budget, standing.subject)}. The dashed line is the limit now.`}
+      title={`${title}: ${subjectLabel(budget, standing.subject)}`}
+      description="The dashed line is the limit now."
     >
       <QueryState query={spend}>
         {({ days }) => {
@@ -88,7 +88,7 @@ function Standings({ budget }: { budget: Budget }): ReactNode {
         onOpen={standings.length > 1 ? ({ subject }) => choose(subject) : undefined}
         isActive={(row) => standings.length > 1 && row === standing}
       />
-      <Card title="Latest calls" description={subjectLabel(budget, standing.subject)} flush>
+      <Card title={`Latest calls: ${subjectLabel(budget, standing.subject)}`} flush>
         <Calls
           user={scope === "agent" ? standing.subject : undefined}
           session={scope === "run" ? standing.subject : undefined}

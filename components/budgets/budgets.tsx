@@ -54,7 +54,7 @@ function Spend({ budgets = [] }: { budgets?: Budget[] }): ReactNode {
       {({ today, month, total, days }) =>
         total.calls > 0 && (
           <>
-            <div className="grid gap-4 sm:grid-cols-3">
+            <div className="grid grid-cols-2 gap-4 max-sm:*:last:col-span-2 sm:grid-cols-3">
               <Total label="Today" totals={today} />
               <Total label="This month" totals={month} />
               <Total label="All time" totals={total} />

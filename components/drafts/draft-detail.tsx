@@ -97,14 +97,14 @@ function Review({ draft, shown }: { draft: Draft; shown: number }): ReactNode {
   const isPending = state === "open" && shown === revision;
   const aside = (
     <>
-      {isPending && <PublishCard draft={draft} />}
+      {isPending ? <PublishCard draft={draft} /> : <Activity draft={draft} />}
       {!isPending && review.risks.length > 0 && (
         <Card title={state === "published" && shown === revision ? "Accepted risks" : "Risks"}>
           <RiskList risks={review.risks} />
         </Card>
       )}
       {review.tests.length > 0 && <TestResults tests={review.tests} />}
-      <Activity draft={draft} />
+      {isPending && <Activity draft={draft} />}
     </>
   );
   return (

@@ -6,6 +6,9 @@ const editorHref = (query: Record<string, string>): string =>
 /** The editor, with a template of this kind. */
 export const newDocumentHref = (kind: DocumentKind): string => editorHref({ kind });
 
+/** The editor, with a policy that holds a call. */
+export const FIRST_HOLD_HREF = editorHref({ hold: "true" });
+
 /** The editor, with the live document. */
 export const editDocumentHref = (kind: DocumentKind, name: string): string => editorHref({ kind, name });
 

@@ -11,13 +11,14 @@ import type { DocumentKind } from "@/lib/documents/kinds";
 import { keyOf } from "@/lib/drafts/keys";
 import { Editor } from "./editor";
 import { FromCall } from "./from-call";
-import { KINDS, TEMPLATES, templateOf } from "./templates";
+import { FIRST_HOLD, KINDS, TEMPLATES, templateOf } from "./templates";
 import type { Work } from "./use-work";
 
 const PARAMETERS = {
   kind: parseAsStringLiteral(KINDS).withDefault("PolicySet"),
   name: parseAsString,
   remove: parseAsBoolean,
+  hold: parseAsBoolean,
   version: parseAsInteger,
   approval: parseAsString,
   record: parseAsString,
@@ -27,6 +28,8 @@ interface Wanted {
   kind: DocumentKind;
   name: string | null;
   remove: boolean | null;
+  /** Starts a new policy from a rule that holds a call. */
+  hold: boolean | null;
   /** An earlier version to bring back. */
   version: number | null;
 }
@@ -35,6 +38,7 @@ async function startingPoint({
   kind,
   name,
   remove,
+  hold,
   version,
 }: Wanted): Promise<{ title: string; work: Work }> {
   const live = await client.documents.list({ kind });
@@ -43,7 +47,7 @@ async function startingPoint({
   if (name === null || !(isLive(name) || remove || version)) {
     return {
       title: `New ${TEMPLATES[kind].noun}`,
-      work: { ...empty, text: templateOf(kind, isLive, name ?? undefined) },
+      work: { ...empty, text: templateOf(kind, isLive, name ?? undefined, hold ? FIRST_HOLD : undefined) },
     };
   }
 

@@ -75,11 +75,31 @@ export const TEMPLATES: Record<DocumentKind, Template> = {
   },
 };
 
+/** What the first-run checklist starts from: published as it is, it gets a call held. */
+export const FIRST_HOLD: Template = {
+  noun: "policy",
+  name: "ask-first",
+  spec: `  rules:
+    - id: ask-before-push
+      tools: [shell.exec]
+      command:
+        allowPatterns: ["git push*"]
+      effect: allow
+      mode: approve
+      # The person behind the agent decides. The call waits five minutes for them.
+      approve: { timeoutSeconds: 300, waitSeconds: 300 }
+      reason: A push needs a person's approval.`,
+};
+
 export const KINDS = Object.keys(TEMPLATES) as DocumentKind[];
 
 /** A valid document to start from, under a name that is free, so that it replaces nothing by accident. */
-export function templateOf(kind: DocumentKind, isTaken: (name: string) => boolean, wanted?: string): string {
-  const { name: stem, spec } = TEMPLATES[kind];
+export function templateOf(
+  kind: DocumentKind,
+  isTaken: (name: string) => boolean,
+  wanted?: string,
+  { name: stem, spec }: Template = TEMPLATES[kind],
+): string {
   let name = wanted ?? stem;
   for (let number = 2; isTaken(name); number++) name = `${stem}-${number}`;
   return `apiVersion: straza.dev/v1beta1\nkind: ${kind}\nmetadata:\n  name: ${name}\nspec:\n${spec}\n`;

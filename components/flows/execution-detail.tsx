@@ -19,7 +19,7 @@ import { LOOKS, StateBadge } from "./state";
 type Execution = Output<typeof client.flows.get>;
 
 function Text({ label, text }: { label: string; text?: string }): ReactNode {
-  if (!text) return null;
+  if (!text || text === "{}") return null;
   return (
     <div className="mt-1 grid grid-cols-1 gap-1">
       <span className="text-xs text-muted">{label}</span>

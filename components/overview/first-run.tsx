@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { newDocumentHref } from "@/components/drafts/links";
+import { FIRST_HOLD_HREF } from "@/components/drafts/links";
 import { EnrolCommands } from "@/components/machines/machine-table";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -41,8 +41,10 @@ const STEPS: readonly Step[] = [
     title: "Hold a risky call for a person",
     how: (
       <>
-        <p>Publish a rule that asks before, say, a push or a deployment.</p>
-        <ButtonLink href={newDocumentHref("PolicySet")} variant="primary" className="self-start">
+        <p>
+          Publish a rule that asks first. The editor starts with one for <Code>git push</Code>.
+        </p>
+        <ButtonLink href={FIRST_HOLD_HREF} variant="primary" className="self-start">
           Write a policy
         </ButtonLink>
       </>

@@ -39,7 +39,7 @@ function Access({ role: { name, access } }: { role: RoleReach }): ReactNode {
   if (access.length === 0) {
     return (
       <EmptyState icon={Plug} title="No MCP server">
-        Only an application role's access rows open tools at the gateway.
+        Add an access row to this role to open a server's tools to its holders.
       </EmptyState>
     );
   }
@@ -93,10 +93,12 @@ function Reach({ role }: { role: RoleReach }): ReactNode {
   );
   return (
     <>
-      <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
-        <Card title="At the gateway" description="Policy can narrow this, and never widen it." flush>
-          <Access role={role} />
-        </Card>
+      <div className="grid grid-cols-1 gap-4 lg:auto-cols-fr lg:grid-flow-col">
+        {role.kind === "application" && (
+          <Card title="At the gateway" description="Policy can narrow this, and never widen it." flush>
+            <Access role={role} />
+          </Card>
+        )}
         <Card title="Named by" description="The published documents that mention this role.">
           <DescriptionList>
             <Detail label="Policy sets">

@@ -50,7 +50,7 @@ export function HeldTools({ name, held }: { name: string; held: readonly HeldToo
         <section key={tool.digest} className="overflow-hidden border-b last:rounded-b-lg last:border-0">
           <div className="flex min-h-11 flex-wrap items-center gap-2 px-4 py-1.5">
             <Code>{tool.name}</Code>
-            <Badge tone={tool.before ? "warning" : "accent"}>{tool.before ? "Changed" : "New"}</Badge>
+            <Badge tone={tool.before ? "accent" : "success"}>{tool.before ? "Changed" : "New"}</Badge>
             {isAdmin && (
               <Button
                 size="sm"

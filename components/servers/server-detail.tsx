@@ -74,9 +74,8 @@ function Facts({ app }: { app: AppDetail }): ReactNode {
         <Detail label="Roles">
           <span className="flex flex-wrap gap-x-3">{roles.length > 0 ? roles : "None reaches it yet"}</span>
         </Detail>
-        <Detail label="Running">
-          {plural(app.running, one, many)}, {app.shared ? "shared by all users" : "one for each user"}
-        </Detail>
+        <Detail label="Runs">{app.shared ? "Once, for all users" : "Once for each user"}</Detail>
+        <Detail label="Running">{plural(app.running, one, many)}</Detail>
         <Detail label="Last contact">{app.lastContactAt && <RelativeTime at={app.lastContactAt} />}</Detail>
         <Detail label="Time limit">{formatDuration(app.timeoutSeconds)}</Detail>
         <Detail label="Rate limit">{app.rps && `${app.rps} a second for each user`}</Detail>

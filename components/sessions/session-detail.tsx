@@ -72,7 +72,7 @@ function Facts({ session }: { session: ListedSession }): ReactNode {
         <Detail label="Ended">{endedAt && <DateTime at={endedAt} />}</Detail>
         <Detail label="Revoked">{revokedAt && <DateTime at={revokedAt} />}</Detail>
         <Detail label="Reason">{session.revokedReason}</Detail>
-        <Detail label="Id">
+        <Detail label="ID">
           <Code className="text-muted">{session.id}</Code>
         </Detail>
       </DescriptionList>
@@ -104,7 +104,11 @@ export function SessionDetail({ id }: { id: string }): ReactNode {
             <Tabs
               label="Session"
               tabs={[
-                { value: "timeline", label: "Timeline", content: <SessionTimeline session={id} /> },
+                {
+                  value: "timeline",
+                  label: "Timeline",
+                  content: <SessionTimeline session={id} owner={session.user} />,
+                },
                 {
                   value: "transcript",
                   label: "Transcript",

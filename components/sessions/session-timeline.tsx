@@ -1,8 +1,8 @@
 "use client";
 
-import { Dot, History } from "lucide-react";
+import { History } from "lucide-react";
 import type { ReactNode } from "react";
-import { effectLookOf } from "@/components/audit/labels";
+import { lookOf } from "@/components/audit/labels";
 import { OlderRecords } from "@/components/audit/older-records";
 import { RecordSheet, useOpenRecord } from "@/components/audit/record-sheet";
 import { useAuditSearch } from "@/components/audit/use-audit-search";
@@ -14,26 +14,30 @@ import { Timeline, TimelineItem } from "@/components/ui/timeline";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AuditRow } from "@/lib/reports/audit-records";
 
-function Entry({ record }: { record: AuditRow }): ReactNode {
+function noteOn({ kind, effect, reason, rule, user }: AuditRow, owner: string): string | null {
+  if (kind === "decision") return effect === "deny" ? reason : rule;
+  return [user && user !== owner && `by ${user}`, reason].filter(Boolean).join(": ");
+}
+
+function Entry({ record, owner }: { record: AuditRow; owner: string }): ReactNode {
   const open = useOpenRecord();
-  const look = effectLookOf(record);
-  const decided = record.effect === "deny" ? record.reason : record.rule;
-  const note = look
-    ? decided
-    : [record.user && `by ${record.user}`, record.reason].filter(Boolean).join(": ");
+  const look = lookOf(record);
+  const note = noteOn(record, owner);
   return (
     <TimelineItem
-      icon={look?.icon ?? Dot}
-      tone={look?.tone}
+      icon={look.icon}
+      tone={look.tone}
       aside={formatTimestamp(record.at)}
       title={
         <button type="button" className="text-left hover:underline" onClick={() => open(record.id)}>
-          <span className="mr-2 font-medium">{look?.label ?? record.kind}</span>
-          {look && record.target && <Code className="text-muted">{record.target}</Code>}
+          <span className="mr-2 font-medium">{look.label}</span>
+          {record.target && record.target !== record.session && (
+            <Code className="text-muted">{record.target}</Code>
+          )}
         </button>
       }
     >
-      {look && record.summary && <Code>{record.summary}</Code>}
+      {record.kind === "decision" && record.summary && <Code>{record.summary}</Code>}
       {note && (
         <p className="text-xs text-muted">
           <VisibleText>{note}</VisibleText>
@@ -43,7 +47,7 @@ function Entry({ record }: { record: AuditRow }): ReactNode {
   );
 }
 
-export function SessionTimeline({ session }: { session: string }): ReactNode {
+export function SessionTimeline({ session, owner }: { session: string; owner: string }): ReactNode {
   const search = useAuditSearch({ session });
   const empty = (
     <EmptyState icon={History} title="Nothing yet">
@@ -57,7 +61,7 @@ export function SessionTimeline({ session }: { session: string }): ReactNode {
           <Card>
             <Timeline label="What the session did, newest first">
               {records.map((record) => (
-                <Entry key={record.id} record={record} />
+                <Entry key={record.id} record={record} owner={owner} />
               ))}
             </Timeline>
           </Card>

@@ -72,19 +72,6 @@ export function SettingsList(): ReactNode {
       title="Settings"
       description="What this server runs with. Change a setting in straza.yaml or its STRAZA_ variable, then restart."
     >
-      <FilterBar>
-        <SearchInput
-          label="Search settings"
-          value={search}
-          onChange={(text) => setFilters({ search: text })}
-        />
-        <Segmented
-          label="Show"
-          options={SHOWN}
-          value={show}
-          onChange={(value) => setFilters({ show: value })}
-        />
-      </FilterBar>
       <QueryState query={settings}>
         {({ version, database, file, keys }) => (
           <Split
@@ -101,7 +88,21 @@ export function SettingsList(): ReactNode {
               </>
             }
           >
-            {!search && show === "all" && <DeliveryStatus />}
+            <DeliveryStatus />
+            <FilterBar>
+              <SearchInput
+                label="Search settings"
+                value={search}
+                onChange={(text) => setFilters({ search: text })}
+              />
+              <Segmented
+                label="Show"
+                options={SHOWN}
+                value={show}
+                onChange={(value) => setFilters({ show: value })}
+              />
+            </FilterBar>
+
             <Sections settings={keys.filter(matches)} />
           </Split>
         )}

@@ -24,7 +24,7 @@ export function Card({ title, description, actions, flush, className, children }
             flush && "border-b pb-3",
           )}
         >
-          <div className="min-w-0 flex-1 basis-40 wrap-anywhere">
+          <div className={cn("min-w-0 flex-1 wrap-anywhere", description ? "basis-52" : "basis-28")}>
             <h2 className="font-semibold">{title}</h2>
             {description && <p className="text-muted">{description}</p>}
           </div>

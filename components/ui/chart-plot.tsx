@@ -48,8 +48,20 @@ export default function Plot(props: PlotProps): ReactNode {
       margin={{ top: 8, right: 8 }}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis dataKey="at" tickFormatter={formatTime} minTickGap={32} {...AXIS} />
-      <YAxis width="auto" tickFormatter={format} allowDecimals={formatValue !== undefined} {...AXIS} />
+      <XAxis
+        dataKey="at"
+        tickFormatter={formatTime}
+        interval="equidistantPreserveEnd"
+        minTickGap={32}
+        {...AXIS}
+      />
+      <YAxis
+        width="auto"
+        niceTicks="snap125"
+        tickFormatter={(value) => format(value).replace(/\.00$/, "")}
+        allowDecimals={formatValue !== undefined}
+        {...AXIS}
+      />
       <Tooltip
         labelFormatter={formatTime}
         formatter={format}

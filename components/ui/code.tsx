@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { IconButton } from "./button";
 import { cn } from "./cn";
-import { VisibleText } from "./visible-text";
+import { CommandText, VisibleText } from "./visible-text";
 
 function CopyButton({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
   const [copied, setCopied] = useState(false);
@@ -29,7 +29,7 @@ function CopyButton({ text, label = "Copy" }: { text: string; label?: string }):
 export function Code({ children, className }: { children: string; className?: string }): ReactNode {
   return (
     <code className={cn("font-mono text-[0.94em] wrap-anywhere", className)}>
-      <VisibleText>{children}</VisibleText>
+      <CommandText>{children}</CommandText>
     </code>
   );
 }

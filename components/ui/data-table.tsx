@@ -38,7 +38,7 @@ function cellClasses<Row>(column: Column<Row>, first: boolean): string {
     column.grow && "md:w-full md:max-w-0 md:min-w-44 md:truncate",
     column.align === "right" && "tabular-nums md:text-right",
     column.phone === "hidden" && "max-md:hidden",
-    first ? "max-md:w-full" : "max-md:text-xs",
+    first ? "max-md:flex-1" : "max-md:order-2 max-md:mt-1.5 max-md:text-xs",
     !first &&
       !column.phone &&
       "max-md:before:mr-1.5 max-md:before:text-muted max-md:before:content-[attr(data-header)]",
@@ -100,7 +100,9 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
               aria-current={isActive?.(row) || undefined}
               onClick={open && ((event) => isRowClick(event) && open(row))}
               className={cn(
-                "flex-wrap items-center gap-x-3 gap-y-1.5 aria-[current]:bg-canvas aria-[current]:shadow-[inset_2px_0_var(--color-accent-solid)] max-md:flex max-md:px-4 max-md:py-3",
+                "flex-wrap items-center gap-x-3 aria-[current]:bg-canvas aria-[current]:shadow-[inset_2px_0_var(--color-accent-solid)] max-md:flex max-md:px-4 max-md:py-3",
+                // On a phone this ends the first line, which holds the row's name and its actions.
+                "max-md:after:order-1 max-md:after:w-full",
                 open && "cursor-pointer hover:bg-canvas",
               )}
             >
@@ -114,8 +116,8 @@ export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
                 </td>
               ))}
               {actions && (
-                <td className="max-md:ml-auto md:w-0 md:px-3">
-                  <div className="flex justify-end gap-1.5">{actions(row)}</div>
+                <td className="max-md:-mt-0.5 md:w-0 md:px-3">
+                  <div className="flex items-center justify-end gap-1.5">{actions(row)}</div>
                 </td>
               )}
             </tr>

@@ -10,7 +10,11 @@ import { useHotkey } from "./use-hotkey";
 const TYPING_PAUSE_MS = 250;
 
 export function FilterBar({ children }: { children: ReactNode }): ReactNode {
-  return <div className="flex flex-wrap items-center gap-2">{children}</div>;
+  return (
+    <div data-filters className="flex flex-wrap items-center gap-2">
+      {children}
+    </div>
+  );
 }
 
 interface SearchInputProps {
@@ -124,14 +128,14 @@ export function Segmented<Value extends string>({
       type="single"
       aria-label={label}
       value={value}
-      className="flex w-fit max-w-full overflow-x-auto rounded-lg border bg-subtle p-0.5"
+      className="flex w-fit max-w-full overflow-x-auto rounded-lg border bg-subtle p-0.5 max-sm:in-data-filters:w-full"
     >
       {options.map((option) => (
         <ToggleGroup.Item
           key={option.value}
           value={option.value}
           onClick={() => onChange(option.value)}
-          className="flex h-6.5 shrink-0 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted -outline-offset-2 hover:text-fg aria-checked:bg-surface aria-checked:text-fg aria-checked:shadow-card max-sm:h-8.5 max-sm:px-2 dark:aria-checked:bg-line-strong"
+          className="flex h-6.5 shrink-0 grow items-center justify-center gap-1.5 rounded-md px-2.5 font-medium text-muted -outline-offset-2 hover:text-fg aria-checked:bg-surface aria-checked:text-fg aria-checked:shadow-card max-sm:h-8.5 max-sm:px-2 dark:aria-checked:bg-line-strong"
         >
           {option.label}
           {option.count !== undefined && <span className="text-xs tabular-nums">{option.count}</span>}

@@ -27,15 +27,18 @@ export function Page({ title, description, status, back, actions, children }: Pa
             {back.label}
           </Link>
         )}
-        <div className="flex flex-wrap items-start gap-x-6 gap-y-3">
-          <div className="min-w-0 flex-1 basis-64 wrap-anywhere">
-            <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
-              <h1 className="min-w-0 text-xl font-semibold tracking-tight">{title}</h1>
-              {status}
-            </div>
-            {description && <p className="mt-0.5 max-w-3xl text-muted">{description}</p>}
+        <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2.5">
+          <div className="flex min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1 wrap-anywhere sm:flex-1 sm:basis-64">
+            <h1 className="min-w-0 text-xl font-semibold tracking-tight">{title}</h1>
+            {status}
           </div>
-          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+          {/* On a phone one action sits beside the title, and several go below the description. */}
+          {actions && (
+            <div className="flex flex-wrap items-center gap-2 empty:hidden max-sm:has-[>:nth-child(2)]:order-last">
+              {actions}
+            </div>
+          )}
+          {description && <p className="-mt-1.5 w-full text-muted wrap-anywhere sm:-mt-2.5">{description}</p>}
         </div>
       </header>
       {children}

@@ -1,8 +1,8 @@
 "use client";
 
-import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
+import { CircleAlert, Inbox, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf } from "@/lib/base/errors";
+import { hasCode, messageOf } from "@/lib/base/errors";
 import { Button } from "./button";
 import { Callout } from "./callout";
 
@@ -63,6 +63,13 @@ export function QueryState<Data>({ query, empty, children }: QueryStateProps<Dat
   const retry = <Button onClick={() => query.refetch()}>Try again</Button>;
   if (data === undefined) {
     if (!error) return <Loading />;
+    if (hasCode(error, "NOT_FOUND")) {
+      return (
+        <EmptyState icon={SearchX} title="Not found">
+          <p role="alert">{messageOf(error)}</p>
+        </EmptyState>
+      );
+    }
     return (
       <EmptyState icon={CircleAlert} title="This could not be loaded" action={retry}>
         <p role="alert">{messageOf(error)}</p>

@@ -26,7 +26,7 @@ export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
     <Primitive.Root value={open} onValueChange={setOpen} className="min-w-0">
       <Primitive.List
         aria-label={label}
-        className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+        className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] max-sm:has-[>:nth-child(6)]:gap-3"
       >
         {tabs.map((tab) => (
           <Primitive.Trigger

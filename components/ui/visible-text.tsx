@@ -25,3 +25,15 @@ export function VisibleText({ children }: { children: string }): ReactNode {
     ),
   );
 }
+
+const OPTION = /((?<= )--?\w[\w-]{0,20})/;
+
+/** Visible text that keeps each option on one line, as a break after the dashes of `--force` reads as other words. */
+export function CommandText({ children }: { children: string }): ReactNode {
+  return children.split(OPTION).map((text, position) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no identity but its position
+    <span key={position} className={position % 2 === 1 ? "whitespace-nowrap" : undefined}>
+      <VisibleText>{text}</VisibleText>
+    </span>
+  ));
+}

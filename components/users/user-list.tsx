@@ -47,7 +47,7 @@ export function Coverage({ user: { machines, lastSession } }: { user: CoveredUse
       </>
     );
   }
-  if (lastSession) return "Token only";
+  if (lastSession) return machines > 0 ? "Enrolled, and has a token" : "Token only";
   return machines > 0 ? "Enrolled, no session yet" : <Absent>Not enrolled</Absent>;
 }
 
