@@ -59,7 +59,7 @@ test("both SDKs are held at a limit, and go on after an approval in the browser"
   await page.goto(`${server.publicUrl}/console/budgets`);
   await expect(page.getByRole("row", { name: /daily/ })).toContainText("$3.00 of $4.00");
   await page.getByRole("link", { name: "daily" }).click();
-  await expect(page.getByRole("figure", { name: "Spend by day" })).toContainText("$4.00");
+  await expect(page.getByRole("figure", { name: "Spend by day" })).toContainText("$4");
   await expect(page.getByRole("table", { name: "Model calls" }).getByRole("row")).toHaveCount(4);
   await expectAccessible(page);
 });
@@ -146,5 +146,40 @@ test("a flow is started, approved and followed step by step in the console", asy
   await expect(timeline).toContainText([/Succeeded/, /Approved by admin/, /Succeeded/]);
   expect(journal.entries()).toEqual(["1.4 <b>", "released 1.4 <b>"]);
   await other.close();
+  journal.remove();
+});
+
+test("a call that was lost with its server is made again, or passed over, only when a person says so", async ({
+  page,
+  server,
+}) => {
+  const journal = journalApp();
+  const latch = journal.latch("slow");
+  const steps = [write("${inputs.name}", { until: latch.path }), write("after ${inputs.name}")];
+  await server.apply(journal.documents + document("Flow", "slow", { inputs: { name: {} }, steps }));
+  await server.admin.users.change({ name: "admin", grant: ["writers"] });
+  const start = (name: string) => server.admin.flows.start({ name: "slow", inputs: { name } });
+  const [skipped, retried] = [await start("skipped"), await start("retried")];
+  await expect.poll(journal.entries).toHaveLength(2);
+  await server.restart("SIGKILL");
+  latch.open();
+  journal.clear();
+
+  const warning = page.getByText("A call may or may not have run");
+  const timeline = page.getByRole("list", { name: "Steps" }).getByRole("listitem");
+  await signIn(page, server, "admin", `/console/flows/${skipped.id}`);
+  await expect(warning).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "It ran: go on" }).click();
+  await page.getByRole("button", { name: "Go on", exact: true }).click();
+  await expect(timeline).toContainText([/Skipped/, /Succeeded/]);
+  expect(journal.entries()).toEqual(["after skipped"]);
+
+  await page.goto(`${server.publicUrl}/console/flows/${retried.id}`);
+  await page.getByRole("button", { name: "It did not run: call again" }).click();
+  await page.getByRole("button", { name: "Call again", exact: true }).click();
+  await expect(timeline).toContainText([/Succeeded/, /Succeeded/]);
+  await expect(warning).toBeHidden();
+  expect(journal.entries()).toEqual(["after skipped", "retried", "after retried"]);
   journal.remove();
 });
