@@ -5,6 +5,8 @@ import { type Browser, expect } from "@playwright/test";
 const SCREENSHOTS = process.env.SCREENSHOTS;
 const DESKTOP = { width: 1440, height: 900 };
 const PHONE = { width: 390, height: 844 };
+/** Where the picture of a longer page ends. */
+const TALLEST = 2000;
 
 /** A page that collects its `faults`: script errors, breaches of the CSP, and what `inspect` finds. */
 export async function openInspector(browser: Browser, state: "empty" | "full") {
@@ -30,8 +32,12 @@ export async function openInspector(browser: Browser, state: "empty" | "full") {
     // A window as tall as the page keeps what is sticky or fixed in its place.
     const size = page.viewportSize()!;
     const height = await page.evaluate(() => document.documentElement.scrollHeight);
-    await page.setViewportSize({ ...size, height: Math.min(height, 2000) });
-    await page.screenshot({ path: `${SCREENSHOTS}/${file}.png`, animations: "disabled" });
+    await page.setViewportSize({ ...size, height: Math.min(height, TALLEST) });
+    await page.screenshot({
+      path: `${SCREENSHOTS}/${file}.png`,
+      fullPage: height < TALLEST,
+      animations: "disabled",
+    });
     await page.setViewportSize(size);
   }
 
