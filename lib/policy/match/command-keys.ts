@@ -1,4 +1,4 @@
-import type { Key, Probe } from "../key-index";
+import { type Key, Probe } from "../key-index";
 import { namesOf, programName, programNamed } from "../shell/programs";
 import { narrowTexts, wholeView } from "../shell/text";
 import type { Command } from "../shell/types";
@@ -28,14 +28,26 @@ export function commandKeys(glob: string): Key[] {
   );
 }
 
-/** Looks a command up in each way that a pattern could read it. */
+/** Looks a command up in each way that a pattern could read it, and in the words of what wraps it. */
 export function probeCommand(command: Command, probe: Probe): void {
+  for (let own: Command | undefined = command.wrapper; own; own = own.wrapper) {
+    own.wording.asWritten ??= candidatesAsWritten(own, new Probe(probe.index));
+    probe.add(own.wording.asWritten);
+  }
+  command.wording.candidates ??= candidatesFor(command, new Probe(probe.index));
+  probe.add(command.wording.candidates);
+}
+
+function candidatesAsWritten(command: Command, probe: Probe): readonly number[] {
+  for (const text of narrowTexts(command)) probeText(`${text} `, probe);
+  return probe.positions();
+}
+
+function candidatesFor(command: Command, probe: Probe): readonly number[] {
   if (command.computed) probe.extensionsOf("command", "");
   const { texts } = wholeView(command);
   for (const text of texts) probeText(`${text} `, probe);
-  for (let own: Command | undefined = command; own; own = own.wrapper) {
-    for (const text of narrowTexts(own)) if (text !== texts[0]) probeText(`${text} `, probe);
-  }
+  for (const text of narrowTexts(command)) if (text !== texts[0]) probeText(`${text} `, probe);
   for (const name of namesOf(command.program)) {
     if (name !== command.program) probeText(`${name} `, probe);
     if (computedSubcommand(command.args)) probe.extensionsOf("command", keyText(`${name} `));
@@ -49,4 +61,5 @@ export function probeCommand(command: Command, probe: Probe): void {
       probe.extensionsOf("command", keyText(`${name} `));
     }
   }
+  return probe.positions();
 }

@@ -6,7 +6,7 @@ import type { Context, Shell } from "./shell";
 import type { Command } from "./types";
 import { derivedFrom, hasUnknown, UNKNOWN } from "./unknown";
 import { ASSIGNMENT, expandAgain, noteAssignment, runSubscripts, runValue } from "./variables";
-import { expandWildcards } from "./wildcards";
+import { expandWildcards, isWild } from "./wildcards";
 
 /** What a builtin does to the shell's state. */
 type Builtin = (command: Command, context: Context, shell: Shell) => void;
@@ -38,12 +38,15 @@ const cd: Builtin = (command, _, shell) => {
   const named = (name: string): string[] => scope.get(name).map((value) => value.join(""));
   // pushd without a directory turns the stack, which may hold directories from earlier calls.
   const turnsStack = program === "pushd" && /^(?:\+\d+)?$/.test(operand ?? "");
-  const given = operand === "-" ? named("OLDPWD") : [operand ?? []].flat();
+  const given = operand === "-" ? named("OLDPWD") : operand === undefined ? [] : [operand];
   const targets = turnsStack ? [UNKNOWN] : given.length > 0 ? given : named("HOME");
-  const starts = [cwd, ...named("CDPATH").flatMap((path) => (hasUnknown(path) ? [] : path.split(":")))];
-  const paths = targets.flatMap((target) => starts.flatMap((start) => readingsOf(start, target)));
+  const starts = [cwd];
+  for (const path of named("CDPATH"))
+    if (!hasUnknown(path)) for (const start of path.split(":")) starts.push(start);
+  const paths: string[] = [];
+  for (const target of targets) for (const start of starts) paths.push(...readingsOf(start, target));
   const physical = findFlag(command.args, "-P") ? paths.flatMap((path) => place.realPaths(path)) : [];
-  const matched = paths.flatMap((path) => expandWildcards(path, place));
+  const matched = paths.some(isWild) ? paths.flatMap((path) => expandWildcards(path, place)) : [];
   if (program === "pushd")
     scope.set(
       STACK,

@@ -67,6 +67,7 @@ export function readShell(line: string, place: Place): Reading {
     aliases: new Map(),
     contents: new Map(),
     links: new Map(),
+    lastNamed: new Map(),
     traps: [],
     usesLastWord: false,
     walkScript: (script, context) => effort.nested(() => walkScript(script, context)),

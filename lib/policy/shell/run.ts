@@ -11,7 +11,7 @@ import { programName, programNamed } from "./programs";
 import type { Program } from "./programs/program";
 import { CWD, POSITIONAL, UNKNOWN_VALUE, type Value } from "./scope";
 import type { Context, Shell } from "./shell";
-import type { Command, FileUse, Standing, Word } from "./types";
+import type { Command, FileUse, Standing, Word, Wording } from "./types";
 import { hasUnknown, UNKNOWN, uncertain } from "./unknown";
 import { ASSIGNMENT, runValue } from "./variables";
 import { isWild } from "./wildcards";
@@ -44,25 +44,49 @@ function filesBehind(words: readonly Word[], cwd: string | undefined, shell: She
   return filesOf(program, readArguments(values, programNamed(program)), rest, cwd, shell);
 }
 
-function describe(
-  { assignments, words, redirections, cwd }: Invocation,
-  context: Context,
+const areAlike = (some: readonly Word[], others: readonly Word[]): boolean =>
+  some.length === others.length &&
+  some.every(({ value, source, literal }, at) => {
+    const other = others[at];
+    return value === other?.value && source === other.source && literal === other.literal;
+  });
+
+/** Taken from the last command of that name if it was the same, as it is when only the directory differs. */
+function wordingOf(
+  { assignments, words, redirections }: Invocation,
+  { standing }: Context,
   shell: Shell,
-): Command {
-  const { wrapper, standing } = context;
-  const values = words.map(({ value }) => value);
-  const name = values[0] ?? "";
+): Wording {
+  const name = words[0]?.value ?? "";
+  const defined = shell.functions.has(name) && !shell.scope.get(`${name}()`).includes(UNKNOWN_VALUE);
+  const last = defined ? undefined : shell.lastNamed.get(name);
+  if (
+    last?.standing === standing &&
+    last.redirections === redirections &&
+    last.args.program !== FUNCTION &&
+    areAlike(last.words, words) &&
+    areAlike(last.assignments, assignments)
+  ) {
+    return last.wording;
+  }
+  const argv = words.map(({ value }) => value);
   const program = programName(name);
-  const computed = hasUnknown(program) || isWild(program);
-  const isFunction = shell.functions.has(name) && !shell.scope.get(`${name}()`).includes(UNKNOWN_VALUE);
-  const args = readArguments(values, programNamed(program) ?? (isFunction ? FUNCTION : undefined));
+  const args = readArguments(argv, programNamed(program) ?? (defined ? FUNCTION : undefined));
+  return { words, argv, program, computed: hasUnknown(program) || isWild(program), args };
+}
+
+function describe(invocation: Invocation, context: Context, shell: Shell): Command {
+  const { assignments, redirections, cwd } = invocation;
+  const { wrapper, standing } = context;
+  const wording = wordingOf(invocation, context, shell);
+  const { words, argv, program, computed, args } = wording;
   shell.place.effort.spend(COMMAND_STEPS + 2 * (words.length + args.flags.length));
   const files = standing === "guessed" ? [] : filesOf(program, args, words, cwd, shell);
-  const behind = computed && standing !== "guessed" ? filesBehind(words, cwd, shell) : [];
   return {
     words,
-    argv: values,
+    argv,
     launched: [],
+    wording,
     texts: {},
     program,
     computed,
@@ -70,7 +94,7 @@ function describe(
     assignments,
     redirections,
     cwd,
-    files: files.concat(behind),
+    files: computed && standing !== "guessed" ? files.concat(filesBehind(words, cwd, shell)) : files,
     wrapper,
     standing,
   };
@@ -82,7 +106,8 @@ function runLaunch(launch: Launch, command: Command, outer: Context, shell: Shel
     return UNKNOWN;
   }
   if (launch.kind === "interactive") {
-    command.args.flags.push({ spellings: ["--interactive"], at: 0 });
+    const { args } = command;
+    command.args = { ...args, flags: [...args.flags, { spellings: ["--interactive"], at: 0 }] };
     return UNKNOWN;
   }
   const standing = CERTAINTY.find((it) => it === outer.standing || it === launch.standing) ?? outer.standing;
@@ -154,6 +179,7 @@ export function runCommand(invocation: Invocation, context: Context, shell: Shel
   const command = describe(invocation, context, shell);
   const name = command.words[0]?.value ?? "";
   shell.reading.commands.push(command);
+  shell.lastNamed.set(name, command);
   if (command.standing === "certain") command.wrapper?.launched.push(command);
   const content = name.includes("/") ? shell.contents.get(baseName(name)) : undefined;
   check(() => nameSignal(command) ?? originSignal(content ?? ""), context, shell);

@@ -109,8 +109,9 @@ export class Scope {
     this.#frames.push(frame);
     run();
     this.#frames.pop();
-    const changes: Changes = new Map();
-    for (const [name, before] of frame.before) {
+    // The frame is done with, so its map can hold the result.
+    const changes = frame.before;
+    for (const [name, before] of changes) {
       changes.set(name, frame.mayLeave ? [...before, ...(frame.passing.get(name) ?? [])] : this.get(name));
       this.#variables.set(name, before);
     }
@@ -131,16 +132,18 @@ export class Scope {
   /** Runs each option from the same start, when exactly one of them will really run. */
   either<T>(options: readonly T[], run: (option: T) => void): void {
     const outcomes = options.map((option) => this.isolated(() => run(option)));
-    for (const name of new Set(outcomes.flatMap((changes) => [...changes.keys()]))) {
-      this.set(
-        name,
-        outcomes.flatMap((changes) => changes.get(name) ?? this.get(name)),
-      );
+    const changed = new Set<string>();
+    for (const changes of outcomes) for (const name of changes.keys()) changed.add(name);
+    for (const name of changed) {
+      const values: Value[] = [];
+      for (const changes of outcomes) values.push(...(changes.get(name) ?? this.get(name)));
+      this.set(name, values);
     }
   }
 
   /** Gives variables a value for as long as some code runs. */
   using<T>(values: readonly (readonly [string, Value])[], run: () => T): T {
+    if (values.length === 0) return run();
     const before = values.map(([name]) => [name, this.get(name)] as const);
     for (const [name, value] of values) this.set(name, [value]);
     const result = run();

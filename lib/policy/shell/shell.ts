@@ -22,6 +22,8 @@ export interface Shell {
   contents: Map<string, string>;
   /** Links that the line itself makes, which are not on the disk yet. */
   links: Map<string, string>;
+  /** The latest command of each name. */
+  lastNamed: Map<string, Command>;
   /** Each trap, and each `exec > >(…)`, to follow once more at the end with all that the line printed. */
   traps: ((output: string) => void)[];
   /** Whether the line names `$_`. Keeping it for every command would slow all other lines. */

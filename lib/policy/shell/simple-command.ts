@@ -27,11 +27,21 @@ function assignedValue({ name, value, append, index }: Assignment, expander: Exp
   return earlier.toSpliced(at, 1, (append ? (earlier[at] ?? "") : "") + expander.text(value));
 }
 
+const isListAssignment = (node: CommandArgument): node is Assignment =>
+  node.type === "Assignment" && (node.value.type === "ArrayValue" || Boolean(node.index));
+
 function wordsOf(node: CommandArgument, expander: Expander): Word[] {
   if (node.type === "Word") return expander.words(node);
   const text = assignedValue(node, expander).join(" ");
   const isList = node.value.type === "ArrayValue" || node.index;
   return [{ value: `${node.name}=${isList ? `(${text})` : text}`, source: node.text, literal: false }];
+}
+
+/** A loop, since `flatMap` is slow enough to show in a long script. */
+function allWordsOf(nodes: readonly CommandArgument[], expander: Expander): Word[] {
+  const words: Word[] = [];
+  for (const node of nodes) for (const word of wordsOf(node, expander)) words.push(word);
+  return words;
 }
 
 function assign(node: Assignment, context: Context, walker: Walker): void {
@@ -65,17 +75,14 @@ export function walkSimpleCommand(node: CommandNode, outer: Context, walker: Wal
   if (!name) for (const assignment of prefix) assign(assignment, context, walker);
   const typed = name ? [name, ...args] : [];
   const environment = name ? prefix : [];
+  const lists = args.filter(isListAssignment);
   const substituted = substitute([...typed, ...environment, ...redirects], context, walker);
   const ways = substituted.expand((expander) => ({
-    assignments: environment.flatMap((assignment) => wordsOf(assignment, expander)),
-    words: typed.flatMap((word) => wordsOf(word, expander)),
+    assignments: allWordsOf(environment, expander),
+    words: allWordsOf(typed, expander),
     redirects: redirects.flatMap((redirect) => expandRedirection(redirect, expander)),
     cwd: cwdOf(expander),
-    arrays: args.flatMap((arg) =>
-      arg.type === "Assignment" && (arg.value.type === "ArrayValue" || arg.index)
-        ? [[arg.name, assignedValue(arg, expander)] as const]
-        : [],
-    ),
+    arrays: lists.map((list) => [list.name, assignedValue(list, expander)] as const),
   }));
 
   const output = runEach(ways, walker, ({ assignments, words, redirects: expanded, cwd, arrays }) => {

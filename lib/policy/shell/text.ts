@@ -23,13 +23,13 @@ function typedText({ assignments, words }: Command, spell: (word: Word) => strin
 
 /** What granting patterns see: the command as written apart from its spacing, and then with canonical quoting. */
 export function narrowTexts(command: Command): readonly string[] {
-  if (command.texts.narrow) return command.texts.narrow;
+  if (command.wording.narrow) return command.wording.narrow;
   const written = typedText(command, (word) => word.source);
   const canonical = /["'\\]/.test(written)
     ? typedText(command, (word) => (word.literal ? quoteWord(word.value) : word.source))
     : written;
-  command.texts.narrow = canonical === written ? [written] : [written, canonical];
-  return command.texts.narrow;
+  command.wording.narrow = canonical === written ? [written] : [written, canonical];
+  return command.wording.narrow;
 }
 
 export const writtenText = (command: Command): string => narrowTexts(command)[0] ?? "";
@@ -79,8 +79,8 @@ function viewWithout(command: Command, hidden: ReadonlySet<number>, launched: re
 
 /** The command with nothing hidden. */
 export function wholeView(command: Command): View {
-  command.texts.whole ??= viewWithout(command, NOTHING_HIDDEN, []);
-  return command.texts.whole;
+  command.wording.whole ??= viewWithout(command, NOTHING_HIDDEN, []);
+  return command.wording.whole;
 }
 
 export function viewOf(command: Command, sight: Sight): View {

@@ -8,12 +8,25 @@ export interface View {
   texts: readonly string[];
 }
 
-/** A command's texts, kept because every pattern asks for them again. */
+/** A command's views with what it launches, kept because every pattern asks for them again. */
 interface Texts {
-  narrow?: readonly string[];
-  whole?: View;
   blind?: View;
   named?: View;
+}
+
+/** What follows from a command's words alone. A line repeats most commands, once for each way it may go. */
+export interface Wording {
+  words: readonly Word[];
+  argv: readonly string[];
+  program: string;
+  computed: boolean;
+  args: Arguments;
+  narrow?: readonly string[];
+  whole?: View;
+  /** The entries of the index that could match it. */
+  candidates?: readonly number[];
+  /** Those that could grant what it wraps. */
+  asWritten?: readonly number[];
 }
 
 /** One word of a command, after expansion. */
@@ -64,6 +77,7 @@ export interface Command {
   /** The commands that this one is certain to start. */
   launched: Command[];
   standing: Standing;
+  wording: Wording;
   texts: Texts;
 }
 

@@ -49,14 +49,16 @@ export function noteAssignment(
 ): void {
   const needsGrant = context.standing !== "certain" || STEERS_PROGRAMS.test(name);
   shell.place.effort.spend(10);
+  const args = readArguments([], {});
   shell.reading.commands.push({
     words: [],
     argv: [],
     launched: [],
+    wording: { words: [], argv: [], program: "", computed: false, args },
     texts: {},
     program: "",
     computed: false,
-    args: readArguments([], {}),
+    args,
     assignments: [{ value: `${name}=${value.join(" ")}`, source, literal: false }],
     redirections: "",
     cwd: undefined,
