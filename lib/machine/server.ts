@@ -19,6 +19,12 @@ interface Patience {
   signal?: AbortSignal;
 }
 
+/**
+ * A wait is counted in ticks. On a busy or sleeping machine, one long timer would be due before this process
+ * had had the chance to send its request, or to read an answer that came in time.
+ */
+const TICK_MS = 250;
+
 /** The server said no, as opposed to saying nothing useful. */
 export function wasRefused(error: unknown): error is Refusal {
   return isRefusal(error) && (error.code === "UNAUTHORIZED" || error.code === "FORBIDDEN");
@@ -61,8 +67,12 @@ export async function listen<Name extends Operation>(
         outgoing.destroy();
       };
       const allow = (ms: number): void => {
-        clearTimeout(timer);
-        timer = setTimeout(() => fail(new Error(`no answer within ${ms / 1000} s`)), ms);
+        clearInterval(timer);
+        let left = ms;
+        timer = setInterval(() => {
+          left -= TICK_MS;
+          if (left <= 0) fail(new Error(`no answer within ${ms / 1000} s`));
+        }, TICK_MS);
       };
       const takeLine = (line: string): void => {
         allow(silenceMs);
@@ -94,7 +104,7 @@ export async function listen<Name extends Operation>(
       { cause },
     );
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
 }
 
