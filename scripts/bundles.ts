@@ -28,6 +28,15 @@ const separateQueryCompilers: Plugin = {
     }),
 };
 
+/** `import { z }` keeps all of zod, a third of which is its messages in languages that nothing asks for. */
+const englishZod: Plugin = {
+  name: "english-zod",
+  setup: (build) =>
+    build.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 /** Wrapping at run time would copy the source once more. The hook prints no stack traces, so its names can go. */
 const wrapWarmBundles: Plugin = {
   name: "wrap-warm-bundles",
@@ -93,6 +102,13 @@ export const bundleOptions: BuildOptions = {
   banner: {
     js: '"use strict";const importMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
   },
-  plugins: [dropBytecode, separateBundles, separateQueryCompilers, wrapWarmBundles, escapeNonAscii],
+  plugins: [
+    dropBytecode,
+    separateBundles,
+    separateQueryCompilers,
+    englishZod,
+    wrapWarmBundles,
+    escapeNonAscii,
+  ],
   logLevel: "warning",
 };

@@ -1,80 +1,68 @@
-import { spawnSync } from "node:child_process";
-import { generateKeyPairSync } from "node:crypto";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { newId } from "@/lib/base/id";
 import { packagePath } from "@/lib/base/package-root";
-import { parseDocuments } from "@/lib/documents/parse";
-import { policySetsIn } from "@/lib/documents/table";
-import { writePrivate } from "@/lib/machine/files";
 import { saveEnrolment } from "@/lib/machine/machine";
-import { sessionKey, writeSession } from "@/lib/machine/session/state";
-import { compilePolicy } from "@/lib/policy/compile";
-import { starterPolicy } from "@/lib/policy/starter";
-import { writeSessionToken } from "@/lib/protocol/session-token";
-import { SNAPSHOT_FORMAT, writeSnapshot } from "@/lib/protocol/snapshot";
+import { pretendServer } from "./pretend-server";
 
 /** Every hook pays to load the bytecode of these, so they are the commonest calls and no more. */
 const CALLS = [
   { tool_name: "Bash", tool_input: { command: `cd src && git log --oneline -5 "a b.ts" 2>&1 | head -n 5` } },
-  { tool_name: "Bash", tool_input: { command: "rm -rf ~" } },
+  { tool_name: "Bash", tool_input: { command: "straza uninstall codex" }, code: 2 },
   { tool_name: "Edit", tool_input: { file_path: "/project/a.ts" } },
 ];
 
-/** A made-up machine with a session, whose hook needs no server. */
-async function pretendEnrolment(directory: string): Promise<void> {
-  const { privateKey } = generateKeyPairSync("ed25519");
-  const enrolment = {
-    server: "http://localhost",
-    credential: "none",
-    key: privateKey.export({ format: "jwk" }).x,
-  };
-  await saveEnrolment(directory, enrolment);
-
-  const [snapshot, localDefault] = [{ epoch: 1, version: 1 }, "allow" as const];
-  const sets = policySetsIn(parseDocuments(starterPolicy({ dataDirectory: directory })));
-  const contents = {
-    ...snapshot,
-    id: "build",
-    format: SNAPSHOT_FORMAT,
-    policy: compilePolicy(sets, { localDefault }),
-    access: [],
-  };
-  await writePrivate(join(directory, "snapshot"), writeSnapshot(contents, privateKey));
-
-  const [id, issuedAt] = [newId(), Date.now()];
-  const claims = {
-    session: id,
-    subject: { user: "build", roles: [] },
-    issuedAt,
-    expiresAt: 2 * issuedAt,
-    graceSeconds: 0,
-  };
-  const token = writeSessionToken({ ...claims, snapshot, localDefault, privacy: "masked" }, privateKey);
-  const machine = { ...enrolment, directory, enrolled: true };
-  await writeSession({ machine, key: sessionKey("claude-code", "build") }, { id, token });
+interface Run {
+  input?: string;
+  env?: object;
+  /** The exit code that it must end with. */
+  code?: number;
 }
 
-/** Runs each short command once, in a throw-away HOME, and has it save the bytecode that it came to need. */
+/** Runs the short commands in a throw-away HOME. Each adds the bytecode that it came to need to what is saved. */
 export async function saveBytecode(): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), "countersign-build-"));
-  const run = (bin: string, args: string[], input?: string): void => {
-    const env = { HOME: home, STRAZA_HOME: home, STRAZA_DAEMON: "off", STRAZA_SAVE_BYTECODE: "1" };
-    spawnSync(process.execPath, [packagePath("dist", bin), ...args], {
-      env: env as never,
-      input,
+  const server = await pretendServer(join(home, "server"));
+
+  async function run(bin: string, args: string[], { input, env, code = 0 }: Run = {}): Promise<void> {
+    // So that it starts no uploader.
+    writeFileSync(join(home, "helper-started"), "");
+    const child = spawn(process.execPath, [packagePath("dist", bin), ...args], {
+      env: {
+        HOME: home,
+        STRAZA_HOME: home,
+        STRAZA_DAEMON: "off",
+        STRAZA_SAVE_BYTECODE: "1",
+        ...env,
+      } as never,
       cwd: home,
+      stdio: ["pipe", "ignore", code === 0 ? "inherit" : "ignore"],
     });
-  };
-  await pretendEnrolment(home);
-  // So that the hook starts no uploader.
-  writeFileSync(join(home, "helper-started"), "");
-  for (const call of CALLS) {
-    const payload = { session_id: "build", cwd: "/project", hook_event_name: "PreToolUse", ...call };
-    run("straza.cjs", ["hook", "--harness", "claude-code"], JSON.stringify(payload));
+    child.stdin.end(input);
+    const [ended] = await once(child, "exit");
+    // A machine whose administrator pinned another server refuses this one. The commands work without bytecode.
+    if (ended !== code)
+      console.warn(`${bin} ${args.join(" ")} ended with ${ended}, and may start more slowly.`);
   }
-  run("straza.cjs", ["--version"]);
-  run("strazactl.cjs", ["policy", "validate", packagePath("examples/quickstart/policy.yaml")]);
-  rmSync(home, { recursive: true });
+
+  function hook(hook_event_name: string, { code, ...fields }: Run = {}): Promise<void> {
+    const input = JSON.stringify({ session_id: "build", cwd: "/project", hook_event_name, ...fields });
+    return run("straza.cjs", ["hook", "--harness", "claude-code"], { input, code });
+  }
+
+  try {
+    await saveEnrolment(home, { server: server.url, credential: "none", key: server.key });
+    await hook("SessionStart");
+    for (const call of CALLS) await hook("PreToolUse", call);
+    await run("straza.cjs", ["exec", "--", "/bin/sh", "-c", "true"]);
+    await run("strazactl.cjs", ["approvals", "list"], {
+      env: { STRAZA_SERVER: server.url, STRAZA_TOKEN: "none" },
+    });
+    await run("strazactl.cjs", ["policy", "validate", packagePath("examples/quickstart/policy.yaml")]);
+  } finally {
+    server.close();
+    rmSync(home, { recursive: true });
+  }
 }
