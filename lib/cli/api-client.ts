@@ -1,8 +1,8 @@
-import { StringDecoder } from "node:string_decoder";
 import { createORPCClient, ORPCError } from "@orpc/client";
-import { RPCLink } from "@orpc/client/fetch";
 import type { ApiClient } from "@/lib/api/router";
-import { messageOf, Refusal } from "@/lib/base/errors";
+import { Refusal } from "@/lib/base/errors";
+import { readText } from "@/lib/base/http";
+import { reach, rpcLink } from "./rpc-link";
 
 /** A server's address as people type it, as an origin. */
 export function serverOrigin(text: string): string {
@@ -11,28 +11,21 @@ export function serverOrigin(text: string): string {
   throw new Refusal("BAD_REQUEST", `"${text}" is not a server's address. Write it as http://localhost:8420.`);
 }
 
-function reach(server: string, request: Request | string, init: RequestInit): Promise<Response> {
-  return fetch(request, init).catch((error: Error) => {
-    const cause = messageOf(error.cause ?? error) || "no connection";
-    throw new Refusal(
-      "SERVICE_UNAVAILABLE",
-      `Cannot reach ${server} (${cause}). Check that the server is running.`,
-    );
-  });
-}
-
 /** A file of the REST API as it arrives. The typed client would hold all of it in memory. */
 export async function* download(server: string, token: string, path: string): AsyncGenerator<string> {
   const headers = { authorization: `Bearer ${token}` };
-  const response = await reach(server, `${server}/api/v1${path}`, { headers });
-  if (!response.ok) {
-    const { code = "SERVICE_UNAVAILABLE", message = `${server} answered with status ${response.status}.` } =
-      await response.json().catch(() => ({}));
+  const response = await reach(new URL(`${server}/api/v1${path}`), { headers });
+  if (response.statusCode !== 200) {
+    const {
+      code = "SERVICE_UNAVAILABLE",
+      message = `${server} answered with status ${response.statusCode}.`,
+    } = await readText(response)
+      .then(JSON.parse)
+      .catch(() => ({}));
     throw new ORPCError(code, { message });
   }
-  const decoder = new StringDecoder();
   try {
-    for await (const bytes of response.body ?? []) yield decoder.write(bytes);
+    yield* response.setEncoding("utf8");
   } catch {
     throw new Refusal(
       "SERVICE_UNAVAILABLE",
@@ -44,10 +37,9 @@ export async function* download(server: string, token: string, path: string): As
 /** `confirm` gets a stronger token when the server says that this one is not enough. It lasts for this process. */
 export function apiClient(server: string, token?: string, confirm?: () => Promise<string>): ApiClient {
   let bearer = token;
-  const link = new RPCLink({
+  const link = rpcLink({
     url: `${server}/api/rpc`,
     headers: () => (bearer ? { authorization: `Bearer ${bearer}` } : {}),
-    fetch: (request, init) => reach(server, request, init),
     interceptors: [
       async ({ next }) => {
         try {
