@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { LRUCache } from "lru-cache";
 import type { ApiClient } from "@/lib/api/router";
 import { eachPage } from "@/lib/base/each-page";
 import { Refusal } from "@/lib/base/errors";
@@ -44,6 +43,7 @@ async function follow(
   show: (row: AuditRow) => void,
 ): Promise<never> {
   // A machine's records arrive a little late, so what is new is told by its id and not by its time.
+  const { LRUCache } = await import("lru-cache");
   const seen = new LRUCache<string, true>({ max: 100_000 });
   const showOnce = (row: AuditRow): void => {
     seen.set(row.id, true);

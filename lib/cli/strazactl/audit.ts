@@ -1,8 +1,6 @@
 import { once } from "node:events";
-import { open } from "node:fs/promises";
 import type { Command } from "commander";
-import { type SignedCheckpoint, signedCheckpointSchema } from "@/lib/audit/checkpoint";
-import { verifyExport } from "@/lib/audit/export-format";
+import type { SignedCheckpoint } from "@/lib/audit/checkpoint";
 import type { Verdict } from "@/lib/audit/verifier";
 import { Refusal } from "@/lib/base/errors";
 import { linesOf } from "@/lib/base/lines";
@@ -19,6 +17,7 @@ interface VerifyOptions extends JsonOption {
 }
 
 async function readHeld(file: string): Promise<SignedCheckpoint> {
+  const { signedCheckpointSchema } = await import("@/lib/audit/checkpoint");
   const text = await readInput(file);
   try {
     return signedCheckpointSchema.parse(JSON.parse(text));
@@ -39,6 +38,9 @@ async function verdictFor({ file, key, ...options }: VerifyOptions, command: Com
         "Give --file with --key, and as the key the output of: strazactl keys show audit",
       );
     }
+    // Loaded here, so that other commands do not pay for its schemas.
+    const { verifyExport } = await import("@/lib/audit/export-format");
+    const { open } = await import("node:fs/promises");
     return verifyExport(linesOf((await open(file)).createReadStream()), key, checkpoint);
   }
   for await (const step of await (await connect(command)).chain.verify({ checkpoint })) {
