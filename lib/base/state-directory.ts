@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 
 /** As `os.homedir()`, without a cold hook having to load that module. */
 export function homeDirectory(): string {
@@ -7,5 +7,5 @@ export function homeDirectory(): string {
 
 /** `$STRAZA_HOME`: where a machine's enrolment and a `strazactl` login are kept. */
 export function stateDirectory(env: Partial<NodeJS.ProcessEnv> = process.env): string {
-  return resolve(env.STRAZA_HOME || join(homeDirectory(), ".straza"));
+  return resolve(env.STRAZA_HOME || `${homeDirectory()}/.straza`);
 }

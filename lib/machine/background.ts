@@ -1,5 +1,4 @@
 import { closeSync, futimesSync, openSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { packagePath } from "@/lib/base/package-root";
 import type { Machine } from "./machine";
 
@@ -37,7 +36,7 @@ export function startDaemon({ directory }: Machine): Promise<void> {
 
 /** After a hook that ran without the daemon: sees to it that something uploads the spool soon. */
 export async function ensureUploader(machine: Machine): Promise<void> {
-  const marker = join(machine.directory, "helper-started");
+  const marker = `${machine.directory}/helper-started`;
   if (Math.abs(Date.now() - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < HELPER_MS) return;
   const descriptor = openSync(marker, "w", 0o600);
   futimesSync(descriptor, new Date(), new Date());

@@ -23,7 +23,7 @@ export interface Machine extends Enrolment {
   enrolled: boolean;
 }
 
-const fileIn = (directory: string): string => join(directory, "enrolment.json");
+const fileIn = (directory: string): string => `${directory}/enrolment.json`;
 
 function readEnrolment(directory: string): Enrolment | undefined {
   const text = readIfThere(fileIn(directory));

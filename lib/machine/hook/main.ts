@@ -6,7 +6,7 @@ import { LIMITS } from "@/lib/base/limits";
 import { HARNESS_NAMES, type Output } from "@/lib/harness/harness";
 import { harnessNamed } from "@/lib/harness/payload";
 import { ensureUploader } from "../background";
-import { findMachine } from "../machine";
+import { findMachine, type Machine } from "../machine";
 import { answerHook, type HookRun } from "./answer";
 import { launchedAttempt, ownAttempt } from "./attempt";
 import { framed } from "./output";
@@ -69,9 +69,14 @@ export async function runHook(args: string[], start: HookRun["start"]): Promise<
   );
 
   const attempt = call ? launchedAttempt(call) : ownAttempt(harness.defaultTimeoutSeconds - MARGIN_SECONDS);
-  const output = await answerHook({ harness, attempt, readInput: readStdin, findMachine, start });
+  let machine: Machine | undefined;
+  const findOnce = (): Machine | undefined => {
+    machine ??= findMachine();
+    return machine;
+  };
+  const output = await answerHook({ harness, attempt, readInput: readStdin, findMachine: findOnce, start });
   try {
-    const machine = findMachine();
+    machine ??= findMachine();
     if (machine) await ensureUploader(machine);
   } catch {
     // The records are safe in the spool, and the next hook tries again.

@@ -1,5 +1,4 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { policyOutOfDate, snapshotRefused, UPGRADE_NEEDED } from "@/lib/answers/session";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { loadPolicy, type Policy } from "@/lib/policy/load";
@@ -15,7 +14,7 @@ import { unlessMissing, writePrivate } from "../files";
 import { followKey, type Machine } from "../machine";
 import { ask } from "../server";
 
-const fileOf = (machine: Machine): string => join(machine.directory, "snapshot");
+const fileOf = (machine: Machine): string => `${machine.directory}/snapshot`;
 
 /** The daemon verifies and parses the file again only when it has changed. */
 let last: { identity: string; snapshot?: Snapshot } | undefined;

@@ -41,7 +41,7 @@ export const sessionKey = (harness: string, harnessSession: string): string =>
   sha256(`${harness} ${harnessSession}`).slice(0, 32);
 
 export const sessionFile = ({ machine, key }: SessionPlace): string =>
-  join(machine.directory, "sessions", `${key}.json`);
+  `${machine.directory}/sessions/${key}.json`;
 
 /** A damaged file is no session. */
 export function readSession(place: SessionPlace): SessionState | undefined {

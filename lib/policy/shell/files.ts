@@ -33,6 +33,7 @@ export function resolveFile([text, access]: Named, cwd: string | undefined, shel
 
 /** A path may hide in a word: `if=x`, `@x`, `HEAD:x`, `x:/mount` or `file:///x`. */
 function pathsWithin(text: string): string[] {
+  if (!/[=@:,<!]/.test(text)) return [text];
   // A pattern that starts with ! leaves files out.
   if (URL_SCHEME.test(text) || /^:?!.*\*/.test(text)) return [];
   if (!/[=@:,<]/.test(text) || /\s/.test(text)) return [text];

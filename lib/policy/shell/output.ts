@@ -63,7 +63,8 @@ export function formatted([format = "", ...values]: readonly string[], { place }
 
 /** What reading a file gives, as far as the line shows. */
 export function contentOf(path: string, stdin: string | undefined, shell: Shell): string | undefined {
-  if (/^(?:-|\/dev\/(?:stdin|fd\/\d)|\/proc\/self\/fd\/\d)$/.test(path)) return stdin;
+  if (path === "-" || (path[0] === "/" && /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d)$/.test(path)))
+    return stdin;
   return path === "/dev/tty" ? undefined : (shell.contents.get(baseName(path)) ?? UNKNOWN);
 }
 

@@ -25,7 +25,8 @@ function typedText({ assignments, words }: Command, spell: (word: Word) => strin
 export function narrowTexts(command: Command): readonly string[] {
   if (command.wording.narrow) return command.wording.narrow;
   const written = typedText(command, (word) => word.source);
-  const canonical = /["'\\]/.test(written)
+  const isQuoted = written.includes('"') || written.includes("'") || written.includes("\\");
+  const canonical = isQuoted
     ? typedText(command, (word) => (word.literal ? quoteWord(word.value) : word.source))
     : written;
   command.wording.narrow = canonical === written ? [written] : [written, canonical];

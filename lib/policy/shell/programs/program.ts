@@ -96,7 +96,8 @@ function memoised<Key extends object, Value>(build: (key: Key) => Value): (key: 
 /** A program's flags by each of their spellings. Built on first use, as a hook meets few programs. */
 export const flagsOf = memoised((program: Program): ReadonlyMap<string, FlagSpec> => {
   const specs = new Map<string, FlagSpec>();
-  for (const entry of program.flags?.trim().split(/\s+/) ?? []) {
+  for (const entry of program.flags?.replaceAll("\n", " ").split(" ") ?? []) {
+    if (entry === "") continue;
     const [names = "", role] = entry.split("=");
     const spec = { spellings: names.split("|"), role: role === "" ? "read" : (role as Role | undefined) };
     for (const spelling of spec.spellings) specs.set(spelling, spec);
