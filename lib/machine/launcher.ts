@@ -23,7 +23,7 @@ function relay(): string {
   const addressFamily = process.platform === "darwin" ? "xC" : "S";
   return `undef $/; $payload = <STDIN>; $SIG{PIPE} = $SIG{ALRM} = sub {}; alarm 5;
     chdir $ENV{STRAZA_HOME} and socket S, 1, 1, 0 and connect S, pack "${addressFamily} Z100", 1, "${SOCKET}"
-      and syswrite S, "hook @ARGV[-3, -1] " . length($payload) . "\\n" . $payload;
+      and syswrite S, "hook @ARGV[-3, -1] " . length($payload) . "\\n" and syswrite S, $payload;
     alarm 5; alarm 5 while sysread S, $answer, 65536, length $answer;
     alarm 0; close S;
     if ($answer =~ /^ *(.*straza end)\\z/s) { print $1 } else { open HOOK, "|-", @ARGV; print HOOK $payload; close HOOK }`;
