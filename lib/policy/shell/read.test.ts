@@ -82,3 +82,14 @@ test("a quoted argument vector is read back word for word", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+test("a repeated command keeps its own directory, files, input and quoting", () => {
+  const removals = read("rm a; cd sub; rm a; rm 'a'").commands.filter(({ program }) => program === "rm");
+  expect(removals.map(({ files, words }) => [files[0].path, words[1].source])).toEqual([
+    [`${work}/a`, "a"],
+    [`${work}/sub/a`, "a"],
+    [`${work}/sub/a`, "'a'"],
+  ]);
+  const shells = read("bash; echo ls | bash; bash").commands.filter(({ program }) => program === "bash");
+  expect(shells.map(({ args }) => args.flags.length)).toEqual([1, 0, 1]);
+});
