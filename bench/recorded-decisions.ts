@@ -1,4 +1,4 @@
-import { link } from "@/lib/audit/link";
+import { link } from "@/lib/chain/link";
 import type { PolicyEvent } from "@/lib/policy/types";
 import { decisionEntry } from "@/lib/protocol/audit-entry";
 import { openStore, type StoreLocation } from "@/lib/store/open";

@@ -1,4 +1,4 @@
-import type { Note } from "@/lib/audit/log";
+import type { Note } from "@/lib/chain/log";
 import { type Actor, SYSTEM } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Prisma, Tx } from "@/lib/store/types";

@@ -1,8 +1,8 @@
 import { tooManyPending } from "@/lib/answers/approvals";
-import type { Note } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
 import { LIMITS } from "@/lib/base/limits";
+import type { Note } from "@/lib/chain/log";
 import type { Core } from "@/lib/core/core";
 import type { Account } from "@/lib/identity/accounts";
 import { queueNotice } from "@/lib/notify/outbox";

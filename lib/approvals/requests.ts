@@ -1,5 +1,5 @@
-import type { Note } from "@/lib/audit/log";
 import { canonicalJson, type JsonObject } from "@/lib/base/json";
+import type { Note } from "@/lib/chain/log";
 import type { Core } from "@/lib/core/core";
 import { activeAccount } from "@/lib/identity/accounts";
 import { maskSecrets } from "@/lib/masking/mask";

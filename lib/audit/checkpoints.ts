@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
+import { type Head, sealOf } from "@/lib/chain/link";
 import type { Core } from "@/lib/core/core";
 import { readSigningKey } from "@/lib/keys/signing-keys";
 import { signText } from "@/lib/protocol/signed";
 import { type Checkpoint, ORIGIN, type Position, readCheckpoint, type SignedCheckpoint } from "./checkpoint";
-import { type Head, sealOf } from "./link";
 
 type Chains = Checkpoint["chains"];
 

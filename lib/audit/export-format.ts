@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { parseJson } from "@/lib/base/json";
+import type { AuditRecord } from "@/lib/chain/link";
 import { endorsedKeys } from "@/lib/protocol/signed";
 import { heldCheckpoint, readCheckpoint, type SignedCheckpoint, signedCheckpointSchema } from "./checkpoint";
 import { describingColumns } from "./columns";
-import type { AuditRecord } from "./link";
 import { type Verdict, Verifier } from "./verifier";
 
 const column = z.string().nullable();

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MiB } from "@/lib/base/limits";
+import type { AuditRecord } from "@/lib/chain/link";
 import type { Db } from "@/lib/store/types";
 import type { TakenCheckpoint } from "./checkpoints";
-import type { AuditRecord } from "./link";
 
 /** Small enough that the gateway, which shares SQLite's one connection, hardly notices a page. */
 const PAGE = 500;

@@ -1,7 +1,7 @@
+import { type AuditRecord, sealOf } from "@/lib/chain/link";
 import type { Core } from "@/lib/core/core";
 import type { Checkpoint, Position } from "./checkpoint";
 import { takeCheckpoint } from "./checkpoints";
-import { type AuditRecord, sealOf } from "./link";
 import { readChain } from "./read";
 import { ERASED, faultOf } from "./verifier";
 

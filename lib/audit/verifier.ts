@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { type AuditRecord, digestOfDetails, hashOf } from "@/lib/chain/link";
 import { type Checkpoint, ORIGIN, type Position } from "./checkpoint";
-import { type AuditRecord, digestOfDetails, hashOf } from "./link";
 
 /** The kind of record that accounts for another's missing details. Its target is that record's id. */
 export const ERASED = "audit.erased";

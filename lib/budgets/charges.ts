@@ -1,4 +1,4 @@
-import type { Note } from "@/lib/audit/log";
+import type { Note } from "@/lib/chain/log";
 import { PERIODS, SCOPES } from "@/lib/documents/kinds/budget";
 import { insertStatements } from "@/lib/store/insert";
 import type { Dialect, Tx } from "@/lib/store/types";

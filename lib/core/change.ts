@@ -1,4 +1,4 @@
-import type { AuditedWork, Note } from "@/lib/audit/log";
+import type { AuditedWork, Note } from "@/lib/chain/log";
 import type { Prisma, Row, Tx } from "@/lib/store/types";
 import type { Core } from "./core";
 

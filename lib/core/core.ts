@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import type { Logger } from "pino";
-import { AuditLog } from "@/lib/audit/log";
+import { AuditLog } from "@/lib/chain/log";
 import { readMasterKey } from "@/lib/keys/master-key";
 import { unlockVault } from "@/lib/keys/unlock";
 import type { Vault } from "@/lib/keys/vault";

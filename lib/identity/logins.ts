@@ -1,5 +1,5 @@
-import type { Note } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
+import type { Note } from "@/lib/chain/log";
 import type { Core } from "@/lib/core/core";
 import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { Tx } from "@/lib/store/types";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Note } from "@/lib/audit/log";
 import type { JsonObject } from "@/lib/base/json";
+import type { Note } from "@/lib/chain/log";
 import { changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { SignInSettings } from "@/lib/settings/sections/sign-in";

@@ -1,5 +1,5 @@
-import type { Note } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
+import type { Note } from "@/lib/chain/log";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Prisma, Tx } from "@/lib/store/types";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Note } from "@/lib/audit/log";
 import { randomSecret, sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
 import { type Page, pageInput, toPage } from "@/lib/base/page";
+import type { Note } from "@/lib/chain/log";
 import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Row, Tx } from "@/lib/store/types";

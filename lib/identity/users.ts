@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Note } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
+import type { Note } from "@/lib/chain/log";
 import { type Actor, changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import { documentName } from "@/lib/documents/kinds/envelope";

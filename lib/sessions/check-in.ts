@@ -1,7 +1,7 @@
 import { Mutex } from "async-mutex";
-import type { AuditedWork } from "@/lib/audit/log";
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/id";
+import type { AuditedWork } from "@/lib/chain/log";
 import type { Core } from "@/lib/core/core";
 import { subjectOf } from "@/lib/identity/accounts";
 import type { Config } from "@/lib/live/config";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Note } from "@/lib/audit/log";
 import { sha256 } from "@/lib/base/digest";
 import { parseJson } from "@/lib/base/json";
+import type { Note } from "@/lib/chain/log";
 import type { Core } from "@/lib/core/core";
 import { TOOLS } from "@/lib/policy/types";
 import { EFFECTS } from "@/lib/protocol/audit-entry";
