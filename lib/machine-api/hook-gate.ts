@@ -22,8 +22,6 @@ export async function gateForHook(
   const realPaths = new Map(disk.realPaths);
   const lists = new Map(disk.lists);
   return lineStream<AnswerOf<"gate">>(async (send) => {
-    // A hook gives up soon on a server that says nothing, and a slow commit may yet use up its approval.
-    send({ waiting: "" });
     let heartbeat: NodeJS.Timeout | undefined;
     const outcome = await approvals.gate({
       id,

@@ -61,7 +61,6 @@ interface MachineApi {
   upload: { request: Upload; answer: { missing: number } };
   gate: {
     request: { id: string; event: PolicyEvent; disk: DiskAnswers; maxWaitSeconds: number };
-    /** `waiting` is the approval's ref, and empty until there is one. */
     answer: { waiting: string } | { outcome: Outcome };
   };
   watch: { request: Empty; answer: Notice };
