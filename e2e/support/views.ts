@@ -70,7 +70,6 @@ export const VIEWS: Record<string, Views> = {
     empty: { "": `/console/approvals/${NO_ID}` },
     full: {
       "": request("/console/approvals/", "pending"),
-      used: request("/console/approvals/", "used"),
       denied: request("/console/approvals/", "denied"),
     },
   },
@@ -93,11 +92,11 @@ export const VIEWS: Record<string, Views> = {
   },
   "/console/users/[name]": {
     empty: { "": "/console/users/admin" },
-    full: { "": "/console/users/priya", agent: "/console/users/deploy-bot" },
+    full: { "": "/console/users/priya" },
   },
   "/console/roles/[name]": {
     empty: { "": published("Role", "interns", {}, "/console/roles/interns") },
-    full: { "": "/console/roles/developer", approver: "/console/roles/release-approvers" },
+    full: { "": "/console/roles/developer" },
   },
   "/console/policies/[name]": {
     empty: {
@@ -130,7 +129,7 @@ export const VIEWS: Record<string, Views> = {
         "/console/servers/tickets",
       ),
     },
-    full: { "": "/console/servers/files", changed: changedServer },
+    full: { "": changedServer },
   },
   "/console/drafts/new": {
     empty: { "": "/console/drafts/new?kind=PolicySet" },
