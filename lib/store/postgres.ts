@@ -1,14 +1,12 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { type ClientBase, Pool, type PoolClient } from "pg";
+import { type ClientBase, Pool, type PoolClient, type QueryConfig } from "pg";
 import { sha256 } from "@/lib/base/digest";
 import { PrismaClient } from "./generated/postgresql/client";
-import { insertStatements } from "./insert";
 import { CREATE_LEDGER, pendingMigrations } from "./migrations";
 import { postgresNotices } from "./postgres-notices";
 import { withGuardedTransactions } from "./postgres-transactions";
-import { CLIENT_OPTIONS, type Db, type Insert, type SqlValue, type Store, type Tx } from "./types";
+import { CLIENT_OPTIONS, type Db, type Insert, type Rows, type SqlValue, type Store, type Tx } from "./types";
 
-const PREPARED_PARAMETERS = 1000;
 const MIGRATION_LOCK = 8420;
 /** A connection to a host that has vanished never fails by itself. */
 const QUERY_TIMEOUT_MS = 120_000;
@@ -49,33 +47,45 @@ export async function migrate(connection: ClientBase, upTo?: string): Promise<vo
   }
 }
 
-/** The driver would write a Date in local time, and Prisma reads the column as UTC. */
-const toPostgres = (value: SqlValue): SqlValue => (value instanceof Date ? value.toISOString() : value);
+/** The driver would write a Date in local time, where Prisma reads UTC. PostgreSQL's JSON refuses a lone surrogate. */
+function toPostgres(value: SqlValue): SqlValue {
+  if (typeof value === "string") return value.toWellFormed();
+  return value instanceof Date ? value.toISOString() : value;
+}
 
-function bulkInsert(connection: PoolClient): Insert {
-  return async (...tables) => {
-    const statements = tables.flatMap((rows) => insertStatements("postgresql", rows));
-    if (statements.length > 1) await connection.query("BEGIN");
-    for (const { sql, parameters } of statements) {
-      // Small batches come in few shapes, and each connection then plans a shape once.
-      const name = parameters.length <= PREPARED_PARAMETERS ? sha256(sql).slice(0, 32) : undefined;
-      await connection.query({ name, text: sql, values: parameters.map(toPostgres) });
-    }
-    if (statements.length > 1) await connection.query("COMMIT");
+/** The rows travel as one JSON value, as the driver, Prisma and the planner all pay for every parameter. */
+function insertOf({ table, columns, values }: Rows): { sql: string; json: string } {
+  const records = values.map((row) => {
+    const record: Record<string, unknown> = {};
+    columns.forEach((column, at) => {
+      record[column] = toPostgres(row[at] ?? null);
+    });
+    return record;
+  });
+  const names = `"${columns.join('","')}"`;
+  return {
+    sql: `INSERT INTO "${table}" (${names}) SELECT ${names} FROM json_populate_recordset(NULL::"${table}", $1::json)`,
+    json: JSON.stringify(records),
   };
 }
 
-/** The rows travel as one JSON value, as Prisma and the planner both pay for every parameter. */
+const prepared = (text: string, values: SqlValue[]): QueryConfig => ({
+  name: sha256(text).slice(0, 32),
+  text,
+  values,
+});
+
+function bulkInsert(connection: PoolClient): Insert {
+  return async (...tables) => {
+    if (tables.length > 1) await connection.query("BEGIN");
+    for (const { sql, json } of tables.map(insertOf)) await connection.query(prepared(sql, [json]));
+    if (tables.length > 1) await connection.query("COMMIT");
+  };
+}
+
 function insertWithin(tx: Tx): Insert {
   return async (...tables) => {
-    for (const { table, columns, values } of tables) {
-      const records = values.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
-      const names = `"${columns.join('","')}"`;
-      await tx.$executeRawUnsafe(
-        `INSERT INTO "${table}" (${names}) SELECT ${names} FROM json_populate_recordset(NULL::"${table}", $1::json)`,
-        JSON.stringify(records),
-      );
-    }
+    for (const { sql, json } of tables.map(insertOf)) await tx.$executeRawUnsafe(sql, json);
   };
 }
 
@@ -118,12 +128,9 @@ export async function openPostgres(url: string): Promise<Store> {
     withWriter: (work) => withConnection(pool, (connection) => work(bulkInsert(connection))),
     insertWithin,
     async writeUnsynced(sql, parameters) {
-      const { rows } = await pool.query<{ count: string }>({
-        name: sha256(sql).slice(0, 32),
-        // The setting lasts to the end of this statement's own transaction.
-        text: `WITH written AS (${sql} RETURNING 1) SELECT count(*), set_config('synchronous_commit', 'off', true) FROM written`,
-        values: parameters.map(toPostgres),
-      });
+      // The setting lasts to the end of this statement's own transaction.
+      const text = `WITH written AS (${sql} RETURNING 1) SELECT count(*), set_config('synchronous_commit', 'off', true) FROM written`;
+      const { rows } = await pool.query<{ count: string }>(prepared(text, parameters.map(toPostgres)));
       return Number(rows[0]?.count);
     },
     // Old row versions go with autovacuum, and the write-ahead log with its own retention.

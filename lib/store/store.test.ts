@@ -50,6 +50,13 @@ describe.each(TEST_DIALECTS)("the store on %s", (dialect) => {
     expect(await store.db.signInFailure.findUnique({ where: { name: "bulk-7" } })).toEqual(failure("bulk-7"));
   });
 
+  test("a lone surrogate does not fail the rows that share its insert", async () => {
+    await store.withWriter((insert) => insert(rows(["odd-\ud800", "odd-plain"])));
+    expect(await store.db.signInFailure.findUnique({ where: { name: "odd-plain" } })).toEqual(
+      failure("odd-plain"),
+    );
+  });
+
   test("a bulk insert within a transaction is undone with it, and refused after it", async () => {
     let insert;
     const rolledBack = store.db.$transaction(async (tx) => {
