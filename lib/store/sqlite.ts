@@ -99,8 +99,8 @@ export async function openSqlite(file: string): Promise<Store> {
   const connection = Reflect.get(adapter, "client") as Database;
   connection.pragma("journal_mode = WAL");
   connection.pragma("synchronous = FULL");
-  // Each checkpoint costs two more syncs, and copies the same few index pages. This is 32 MiB of log, not 4.
-  connection.pragma("wal_autocheckpoint = 8000");
+  // Each checkpoint costs two more syncs, and copies the same few index pages. This is 8 MiB of log, not 4.
+  connection.pragma("wal_autocheckpoint = 2000");
   // What is erased, or past its retention, must not linger in free pages.
   connection.pragma("secure_delete = ON");
   migrate(connection);
