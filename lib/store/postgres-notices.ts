@@ -8,6 +8,8 @@ const CHANNEL = "countersign";
 const RECONNECT_MS = 500;
 /** Advisory locks share one table with all others, and every query fails once that is full. */
 const MOST_CLAIMS = 500;
+/** How long a claim may take, its turn included. A mostly idle connection can be dropped without a word. */
+const CLAIM_MS = 2000;
 
 /** LISTEN and NOTIFY. Failures are silent here because every listener also checks the database. */
 export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { close(): Promise<void> } {
@@ -21,13 +23,17 @@ export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { c
   async function claim(name: string): Promise<(() => void) | undefined> {
     const client = listening;
     if (!client || claims >= MOST_CLAIMS) return () => {};
-    const run = (action: string): Promise<boolean> =>
-      turn
+    const run = (action: string): Promise<boolean> => {
+      // That fails every claim in the queue, which leaves each to the replica's own count, and reconnects.
+      const timer = setTimeout(() => client.connection.stream.destroy(), CLAIM_MS);
+      return turn
         .runExclusive(() => client.query(`SELECT ${action}(hashtextextended($1, 0)) AS done`, [name]))
         .then(
           ({ rows }) => rows[0].done,
           () => true,
-        );
+        )
+        .finally(() => clearTimeout(timer));
+    };
     claims++;
     if (await run("pg_try_advisory_lock")) return () => void run("pg_advisory_unlock").then(() => claims--);
     claims--;
