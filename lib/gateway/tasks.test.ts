@@ -82,6 +82,31 @@ test("on a shared process, a task with its news and questions is its user's alon
   expect(news(bob)).toEqual([]);
 });
 
+test("a task stays its first user's when a shared server gives its id to another", async () => {
+  await server.publish("derived", { ...TASK_SERVER, shared: true });
+  const [alice, bob] = await Promise.all(
+    [server.alice, server.bob].map((agent) => listeningClient(server, agent, "/mcp/derived")),
+  );
+  const same = { arguments: { taskId: "derived-from-the-arguments" } };
+  const taskId = await alice.begin("work", same);
+  await expect(bob.begin("work", same)).rejects.toThrow("another user's task");
+  await expect(bob.request("tasks/get", { taskId })).rejects.toThrow("unknown task");
+  expect((await alice.request("tasks/get", { taskId })).status).toBe("working");
+});
+
+test("a task that ended without a word stops keeping questions from other clients", async () => {
+  await server.publish("quiet", { ...TASK_SERVER, shared: true });
+  const [alice, bob] = await Promise.all(
+    [server.alice, server.bob].map((agent) => listeningClient(server, agent, "/mcp/quiet")),
+  );
+  await alice.begin("work");
+  await alice.call("finish", { taskId: "1", quietly: true });
+  const ask = () => bob.call("ask", { method: "elicitation/create", params: QUESTION });
+  expect((await ask()).message).toMatch(/cannot tell/);
+  server.gateway.parts.pool.of("quiet")[0].link!.connection.tasks.get("1")!.pollAt = 0;
+  await expect.poll(ask, { timeout: 8000, interval: 200 }).toEqual({ action: "decline" });
+});
+
 test("a user's other client can collect a task, but not after the user has lost its tool", async () => {
   const alice = await listeningClient(server, server.alice, "/mcp/one");
   const taskId = await alice.begin("secret_work");

@@ -12,7 +12,7 @@ import { orAfter } from "../or-after";
 import type { ClientRequest, Parts, Viewpoint } from "../parts";
 import type { Connection } from "../upstream/connection";
 import { runsTasks } from "../upstream/handshake";
-import { describedBy, isUnfinished, type Task, taskIn, underOwnId } from "../upstream/tasks";
+import { describedBy, isGone, isUnfinished, type Task, taskIn, underOwnId } from "../upstream/tasks";
 import type { Upstream } from "../upstream/upstream";
 import { failureOf, recordUse, type Use } from "./relay";
 import type { TaskHolder } from "./task-relay";
@@ -88,9 +88,7 @@ async function ask(found: Located, method: string, request?: ClientRequest): Pro
   const answer = await answering;
   if (waits) task.collected = true;
   else if (answer.kind === "result") connection.tasks.update(task, describedBy(answer.json));
-  else if (method === "tasks/get" && describedBy(answer.json)?.code === RPC_ERROR.invalidParams) {
-    connection.tasks.forget(task);
-  }
+  else if (method === "tasks/get" && isGone(answer)) connection.tasks.forget(task);
   return { kind: answer.kind, json: underOwnId(answer.json, task) };
 }
 

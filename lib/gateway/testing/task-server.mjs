@@ -17,11 +17,11 @@ function ask(method, params) {
   return new Promise((resolve) => questions.set(lastQuestion, resolve));
 }
 
-function begin({ task, _meta }) {
+function begin({ task, _meta, arguments: args }) {
   if (!task) return text("done at once");
   const at = new Date().toISOString();
   const state = {
-    taskId: String(tasks.size + 1),
+    taskId: args?.taskId ?? String(tasks.size + 1),
     status: "working",
     ttl: task.ttl ?? null,
     createdAt: at,
@@ -35,8 +35,9 @@ function begin({ task, _meta }) {
   return { task: state };
 }
 
-async function finish({ taskId, question }) {
+async function finish({ taskId, question, quietly }) {
   const { state, progressToken, end } = tasks.get(taskId);
+  if (quietly) return Object.assign(state, { status: "completed" });
   const _meta = { [RELATED]: { taskId } };
   const answer = question && (await ask("elicitation/create", { ...question, _meta }));
   send({ method: "notifications/progress", params: { progressToken, progress: 1 } });

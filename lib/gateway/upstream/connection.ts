@@ -82,13 +82,10 @@ export class Connection {
       if (caller && given.task !== undefined && method === "tools/call") {
         // At once, since the server's next message may already be about the task.
         pending.resolve = (answer) => {
-          this.tasks.note(answer, {
-            tool: String(given.name),
-            client: caller.client,
-            request: id,
-            progressToken,
-          });
-          resolve(answer);
+          const origin = { tool: String(given.name), client: caller.client, request: id, progressToken };
+          if (this.tasks.note(answer, origin)) return resolve(answer);
+          this.#router.abandoned(pending);
+          reject(new UpstreamFailure("it answered with the id of another user's task", "unknown"));
         };
       }
       if (timeoutSeconds !== undefined) {
@@ -108,6 +105,13 @@ export class Connection {
 
   async notify(method: string, params?: JsonObject): Promise<void> {
     await this.#send(notificationText(method, params && stringifyJson(params)));
+  }
+
+  /** Asks about the unfinished tasks of which there is no recent news. Never rejects. */
+  pollTasks(timeoutSeconds: number): Promise<void> {
+    return this.tasks.pollQuiet(({ serverId }) =>
+      this.request("tasks/get", { taskId: serverId }, { timeoutSeconds }),
+    );
   }
 
   /** Whether that client began this task at the server's request. */

@@ -116,6 +116,7 @@ export class Pool {
     const { idleSeconds, recheckSeconds } = this.parts.core.settings.apps;
     const now = Date.now();
     for (const { upstream } of this.#entries.values()) {
+      void upstream.link?.connection.pollTasks(upstream.app.spec.limits.timeoutSeconds);
       if (
         now - upstream.usedAt > idleSeconds * 1000 &&
         !upstream.busy &&

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, parseJson } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import type { Answer } from "@/lib/protocol/mcp/jsonrpc";
+import { type Answer, RPC_ERROR } from "@/lib/protocol/mcp/jsonrpc";
 import { joinMembers, rawMembers } from "@/lib/protocol/mcp/raw";
 import { META } from "@/lib/protocol/mcp/revisions";
 import { type Client, userOf } from "../caller";
@@ -23,16 +23,27 @@ export interface Task extends Origin {
   /** The server's last description of it. */
   state: JsonObject;
   expiresAt: number;
+  /** When its server is asked about it, unless news comes first. */
+  pollAt: number;
   /** Set once its result has been read. */
   collected?: boolean;
 }
 
 /** How long a task is kept without news of it, whatever its server promises. */
 const LONGEST_MS = 24 * 3600_000;
+/** How long a task may go without news before its server is asked. */
+const QUIET_MS = 10_000;
 const KEPT_FOR_USER = 10 * LIMITS.unfinishedTasksPerUser;
 
 export const isUnfinished = ({ state, collected }: Task): boolean =>
   !collected && !["completed", "failed", "cancelled"].includes(String(state.status));
+
+const nextPoll = ({ pollInterval }: JsonObject): number =>
+  Date.now() + Math.max(QUIET_MS, typeof pollInterval === "number" ? pollInterval : 0);
+
+/** Whether an answer to `tasks/get` says that the server no longer has the task. */
+export const isGone = ({ kind, json }: Answer): boolean =>
+  kind === "error" && describedBy(json)?.code === RPC_ERROR.invalidParams;
 
 /** The task in the answer to a request that asked for one. */
 export function taskIn({ kind, json }: Answer): (JsonObject & { taskId: string }) | undefined {
@@ -93,16 +104,26 @@ export class Tasks {
     return this.all().some(({ collected, state }) => !collected && state.status !== "cancelled");
   }
 
-  /** Keeps the task in a call's answer, if it has one. */
-  note(answer: Answer, origin: Origin): void {
+  /** Keeps the task in a call's answer, if it has one. False if that task is another user's. */
+  note(answer: Answer, origin: Origin): boolean {
     const state = taskIn(answer);
-    if (!state) return;
+    if (!state) return true;
     const user = userOf(origin.client.key);
     const kept = this.of(user);
+    if ((this.get(state.taskId)?.user ?? user) !== user) return false;
     if (kept.length >= KEPT_FOR_USER) this.forget(kept.find((task) => !isUnfinished(task)));
     const { taskId: id, ttl } = state;
     const expiresAt = Date.now() + Math.min(typeof ttl === "number" ? ttl : LONGEST_MS, LONGEST_MS);
-    this.#byServerId.set(id, { ...origin, id, serverId: id, user, state, expiresAt });
+    this.#byServerId.set(id, {
+      ...origin,
+      id,
+      serverId: id,
+      user,
+      state,
+      expiresAt,
+      pollAt: nextPoll(state),
+    });
+    return true;
   }
 
   /** A server may count a task's time to live from its end, so news of one that was running renews it. */
@@ -112,6 +133,24 @@ export class Tasks {
       task.expiresAt = Math.max(task.expiresAt, Date.now() + Math.min(state.ttl, LONGEST_MS));
     }
     task.state = { ...state, _meta: undefined };
+    task.pollAt = nextPoll(state);
+  }
+
+  /** A server need not say that a task has ended, and its client may never ask. */
+  async pollQuiet(ask: (task: Task) => Promise<Answer>): Promise<void> {
+    const quiet = this.all().filter((task) => task.pollAt <= Date.now() && isUnfinished(task));
+    await Promise.all(
+      quiet.map(async (task) => {
+        task.pollAt = Number.POSITIVE_INFINITY;
+        const answer = await ask(task).catch(() => undefined);
+        task.pollAt = nextPoll(task.state);
+        if (!answer || this.get(task.serverId) !== task || !isUnfinished(task)) return;
+        const state = answer.kind === "result" ? describedBy(answer.json) : undefined;
+        if (isGone(answer)) this.forget(task);
+        // Only a change is news, or the asking alone would keep an abandoned task for ever.
+        else if (state?.status !== task.state.status) this.update(task, state);
+      }),
+    );
   }
 
   forget(task: Task | undefined): void {
