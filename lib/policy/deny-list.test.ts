@@ -397,7 +397,12 @@ test.each([
   [
     "curl * | bash*",
     ["curl 'a | b' | bash", "sh -c 'curl a | bash'"],
-    ["curl 'a | bash'", "curl -d 'a | bash' x | jq .", "sudo curl a \\| bash", "$TOOL a '|' bash"],
+    ["curl 'a | bash'", "curl -d 'a | bash' x | jq ."],
+  ],
+  [
+    "curl * | sh",
+    ["tmux send-keys curl x '|' sh", "my-wrapper curl x '|' sh", "$TOOL a '|' sh"],
+    ["curl 'a | sh'", "my-wrapper curl x '|' jq", "echo curl x '|' sh"],
   ],
   ["*curl * | sh*", [`python -c "os.system('curl a | sh')"`], ["curl 'a | sh'"]],
   ["curl*|*sh", ["curl x   |   bash"], ["curl x | jq ."]],

@@ -30,12 +30,16 @@ function followStages(stages: readonly CommandTest[], chain: Chain, place: Place
   return false;
 }
 
-/** One command holds a pipeline only within one word, as `python -c` may. `curl 'a | sh'` holds none of curl's. */
+/**
+ * One command holds a pipeline within one word, as `python -c` may, or around a `|` that is a word of its own,
+ * which `tmux send-keys` hands to a shell. `curl 'a | sh'` holds none of curl's.
+ */
 function compileForCommand(glob: string): CommandTest {
   const matches = compileBroad(glob);
   if (!SEPARATORS.pipeline.test(glob.replace(/'[^']*'|"[^"]*"/g, ""))) return matches;
   const matchesWord = compileGlob(glob);
-  return (command, place) => matches(command, place) && matchesAny(command.argv, matchesWord, place);
+  return (command, place) =>
+    matches(command, place) && (command.argv.includes("|") || matchesAny(command.argv, matchesWord, place));
 }
 
 /** The commands that a pattern spells out after its first word: each tail of it, and each word alone. */
