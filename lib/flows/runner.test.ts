@@ -144,6 +144,23 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
     expect(journal.entries()).toEqual([]);
   });
 
+  test("a password reset fails the flows that the person started, and nobody else's", async () => {
+    const robbed = await server.addUser({
+      name: "robbed",
+      roles: ["writers"],
+      password: "a stolen password",
+    });
+    const held = { call: "journal__guarded", arguments: { entry: "never" } };
+    const stolen = [await start([APPROVAL, write("never")], {}, robbed), await start([held], {}, robbed)];
+    const other = await start([APPROVAL, write("alice's")]);
+    for (const flow of stolen) await flow.request();
+    await server.admin.users.change({ name: "robbed", password: "a password of their own" });
+    for (const flow of [...stolen, other]) await flow.decide("approve");
+    for (const flow of stolen) await flow.reaches("failed");
+    await other.reaches("succeeded");
+    expect(journal.entries()).toEqual(["alice's"]);
+  });
+
   test("a call that policy holds waits as a row too, and runs once when approved", async () => {
     const flow = await start([{ ...write("held"), call: "journal__guarded" }]);
     expect((await server.admin.approvals.get({ ref: await flow.request() })).kind).toBe("tool_call");

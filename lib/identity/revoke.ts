@@ -34,7 +34,7 @@ export async function endSignIns(tx: Tx, user: string): Promise<void> {
   await tx.pushSubscription.deleteMany({ where: { user } });
 }
 
-/** Revokes the tokens, machines and devices that whoever had this person's password could have added. */
+/** Revokes the tokens, machines, devices and running flows that whoever had this person's password could have added. */
 export async function revokeAddedBy(tx: Tx, note: Note, actor: Actor, person: string): Promise<void> {
   const data = { revokedAt: new Date() };
   // Tokens come first: an enrolment that is spending one holds this up until its machine is there to find.
@@ -49,6 +49,11 @@ export async function revokeAddedBy(tx: Tx, note: Note, actor: Actor, person: st
   });
   for (const { id, user } of machines)
     note({ ...actor, kind: "machine.disabled", machine: id, target: user });
+  // A flow acts only through its session, and fails at the first step that finds it ended.
+  await tx.session.updateMany({
+    where: { user: person, harness: "flow", endedAt: null },
+    data: { endedAt: data.revokedAt },
+  });
   const devices = await tx.device.updateManyAndReturn({ where: { user: person, revokedAt: null }, data });
   for (const { id, kind, name } of devices)
     note({ ...actor, kind: "device.revoked", target: person, details: { id, kind, name } });
