@@ -110,7 +110,8 @@ export function readModelRequest(operation: string, body: Body, assumedOutput: n
   };
 }
 
-const REFERENCE = /"(?:file_id|file_url|item_reference)"|"(?:image_)?url"\s*:\s*"http/;
+/** A key counts only with a string after it: a tool's schema may have a parameter of the same name. */
+const REFERENCE = /"file_(?:id|url)"\s*:\s*"|"item_reference"|"(?:image_)?url"\s*:\s*"http/;
 
 /** Whether the provider reads input that the request only points to. It searches the whole body. */
 export function pointsToInput({ continues, body }: ModelRequest): boolean {

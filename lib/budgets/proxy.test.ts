@@ -224,6 +224,13 @@ describe("a stream that ends early", () => {
     },
   );
 
+  test("is closed at the provider though a tool has parameters named like references to files", async () => {
+    const properties = { file_id: { type: "string" }, file_url: { type: "string" } };
+    const tools = [{ type: "function", name: "read", parameters: { properties, required: ["file_id"] } }];
+    const charge = await leave("gpt/v1/responses", { tools }, opening("responses", 2));
+    expect(charge).toMatchObject({ basis: "estimated" });
+  });
+
   test.each(['data: {"ty', 'event: ping\ndata: {"ty', 'event: ping\ndata: {"type":"ping"}\n'])(
     "by breaking off after %j raises an error in either SDK, and is charged by estimate",
     async (last) => {
