@@ -47,8 +47,15 @@ test("a password opens the page that was asked for, and confirms a terminal's co
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByText("The name or the password is wrong")).toBeVisible();
   await page.getByLabel("Password").fill(PASSWORD);
+  const answer = page.waitForResponse(/callback\/credentials/);
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(`${server.publicUrl}/console/users?type=human`);
+
+  await test.step("the secret and the browser's mark are in no part of an address that a proxy logs", async () => {
+    const { searchParams, hash } = new URL((await (await answer).headerValue("location"))!);
+    expect([...searchParams.keys()]).toEqual(["next"]);
+    expect(hash).toMatch(/^#secret=.+&mark=.+/);
+  });
 
   await test.step("strazactl login is confirmed in the browser", async () => {
     const home = scratchHome();
@@ -66,7 +73,7 @@ test("a password opens the page that was asked for, and confirms a terminal's co
   });
 
   await test.step("a link cannot end the sign-in, or lead from it to another site", async () => {
-    await page.goto(`${server.publicUrl}/sign-in/complete#made-up`);
+    await page.goto(`${server.publicUrl}/sign-in/complete#secret=made-up`);
     await expect(page.getByText("did not finish in this browser")).toBeVisible();
     await page.goto(`${server.publicUrl}/console`);
     await expect(heading(page, "Overview")).toBeVisible();

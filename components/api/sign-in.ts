@@ -13,6 +13,12 @@ export function destinationOf(next: string | null): string {
   return url?.origin === location.origin ? url.href : `${location.origin}/console`;
 }
 
+/** What the address of a finished sign-in gives the browser to keep. */
+export function fragmentOf(url: string): { secret: string; mark: string } {
+  const fragment = new URLSearchParams(new URL(url).hash.slice(1));
+  return { secret: fragment.get("secret") ?? "", mark: fragment.get("mark") ?? "" };
+}
+
 /** Keeps a sign-in's secret, once the server agrees that it goes with this browser's cookie. */
 export async function keepSecret(secret: string): Promise<void> {
   await clientWith(() => secret).auth.me();
@@ -37,9 +43,9 @@ export async function signInWithPassword(name: string, password: string): Promis
     redirectTo: "/",
   });
   if (!url) throw new Error(code ?? "The server failed at signing you in. Its log says why.");
-  const { hash, searchParams } = new URL(url);
-  await keepSecret(hash.slice(1));
-  keepMark(name, searchParams.get("mark") ?? "");
+  const given = fragmentOf(url);
+  await keepSecret(given.secret);
+  keepMark(name, given.mark);
 }
 
 /** Leaves for the identity provider. With `fresh`, the provider is asked not to rely on its own session. */

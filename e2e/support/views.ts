@@ -56,7 +56,7 @@ export const VIEWS: Record<string, Views> = {
   "/": once({ root: "/" }),
   "/setup": once({ "": "/setup" }),
   "/sign-in": once({ "": "/sign-in" }),
-  "/sign-in/complete": once({ "": "/sign-in/complete#wrong" }),
+  "/sign-in/complete": once({ "": "/sign-in/complete#secret=wrong" }),
   "/pair": {
     empty: { "": "/pair" },
     full: {

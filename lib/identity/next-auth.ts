@@ -119,12 +119,13 @@ async function asTheBrowserSentIt(request: NextRequest, publicUrl: string): Prom
   return new NextRequest(`${origin}${nextUrl.pathname}${nextUrl.search}`, { method, headers, body });
 }
 
-/** Sends a finished sign-in through the page that stores its secret, which travels in the fragment. */
+/** Sends a finished sign-in through the page that stores its secret. No proxy sees a fragment, or logs it. */
 function viaSecretPage(response: Response, { secret, mark }: SignedIn): Response {
   const headers = new Headers(response.headers);
   const { origin, pathname, search } = new URL(headers.get("location") ?? "");
-  const query = new URLSearchParams({ next: pathname + search, ...(mark && { mark }) });
-  const url = `${origin}/sign-in/complete?${query}#${secret}`;
+  const query = new URLSearchParams({ next: pathname + search });
+  const fragment = new URLSearchParams({ secret, ...(mark && { mark }) });
+  const url = `${origin}/sign-in/complete?${query}#${fragment}`;
   headers.set("location", url);
   // A script that posted a password gets the address as JSON, and a browser that navigated gets a redirect.
   return response.ok
