@@ -126,6 +126,8 @@ describe("with tokens that last", () => {
     const session = await machine.started();
     const [file] = readdirSync(join(machine.state, "sessions"));
     const stored = () => JSON.parse(readFileSync(join(machine.state, "sessions", file), "utf8"));
+    // A call waits for the renewal that the daemon starts on connecting, which could itself bring the revocation.
+    await session.shell("ls");
     machine.network.fault = (operation) => (operation === "renew" ? "drop" : undefined);
     await server.admin.sessions.revoke({ id: stored().id, reason: "lost laptop" });
     await expect.poll(stored).toHaveProperty("unreachableAt");
