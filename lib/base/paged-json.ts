@@ -22,10 +22,13 @@ function writePages(list: List<unknown>): string {
   return `[${items.join()}\n]`;
 }
 
-/** `paged` are lists of strings, numbers or arrays, which objects alone lead to from the value. */
+/**
+ * `paged` are arrays of strings, numbers or arrays, which objects alone lead to from the value.
+ * One that fits on a page is quicker to parse than to skip, so it is written as usual.
+ */
 export function writePagedJson(value: unknown, paged: readonly List<unknown>[]): string {
   const list = paged.find((list) => list === value);
-  if (list) return writePages(list);
+  if (list && list.length > ITEMS_A_PAGE) return writePages(list);
   if (!isObject(value)) return JSON.stringify(value);
   const members = Object.entries(value)
     .filter(([, member]) => member !== undefined)
