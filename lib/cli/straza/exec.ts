@@ -4,7 +4,7 @@ import { visible } from "@/lib/base/visible";
 import { ensureUploader } from "@/lib/machine/background";
 import { reasonFor } from "@/lib/machine/hook/answer";
 import { LONGEST_WAIT_SECONDS, ownAttempt } from "@/lib/machine/hook/attempt";
-import { judge } from "@/lib/machine/hook/judge";
+import { judge, settle } from "@/lib/machine/hook/judge";
 import { type Machine, requireMachine } from "@/lib/machine/machine";
 import { startSession } from "@/lib/machine/session/lifecycle";
 import { liveSession, type Session, withPolicy } from "@/lib/machine/session/standing";
@@ -33,7 +33,12 @@ async function refusalOf(argv: string[]): Promise<string | undefined> {
   try {
     const standing = await withPolicy(await sessionHere(machine));
     const action = { tool: "shell.exec", argv, cwd: process.cwd() } as const;
-    const outcome = await judge(standing, "tool.pre", [action], ownAttempt(LONGEST_WAIT_SECONDS), "exec");
+    const outcome = await settle(
+      standing,
+      judge(standing, "tool.pre", action),
+      ownAttempt(LONGEST_WAIT_SECONDS),
+      "exec",
+    );
     await flush(machine, {}).catch(() => ensureUploader(machine));
     return outcome.effect === "allow" ? undefined : (outcome.reason ?? "");
   } catch (error) {

@@ -16,7 +16,7 @@ import { sessionKey } from "../session/state";
 import { append } from "../spool/append";
 import type { Attempt } from "./attempt";
 import { asDirectCall, refuseAtGateway } from "./gateway-call";
-import { asPolicySpells, eventFor, judge, spoolDecision } from "./judge";
+import { eventFor, judgeSpellings, settle, spoolDecision, strictest } from "./judge";
 
 export interface HookRun {
   harness: Harness;
@@ -46,10 +46,10 @@ async function outcomeOf(
 ): Promise<Outcome> {
   const [{ app, toolName = "" } = {}] = payload.actions;
   if (app !== GATEWAY_SERVER || !standing.state.gatewayIsOurs || payload.foreignServer) {
-    const actions = payload.actions.flatMap((action) =>
-      asPolicySpells(standing, kind, asDirectCall(action), harness),
+    const parts = payload.actions.flatMap((action) =>
+      judgeSpellings(standing, kind, asDirectCall(action), harness),
     );
-    return judge(standing, kind, actions, attempt);
+    return settle(standing, strictest(parts), attempt);
   }
   const refused = kind === "tool.pre" && refuseAtGateway(standing, toolName);
   if (!refused) return { effect: "allow" };

@@ -31,10 +31,11 @@ const asksOf = (decision: Decision): string[] =>
     : [];
 
 /** The part of a call that stands for the whole: a denied one, or else one with every gate that any part has. */
-function strictest(first: Judged, others: Judged[]): Judged {
-  const parts = [first, ...others];
+export function strictest(parts: readonly Judged[]): Judged {
+  const [first] = parts;
+  if (!first) throw new Error("the call has nothing to judge");
   const denied = parts.find(({ decision }) => decision.effect === "deny");
-  if (denied || others.length === 0) return denied ?? first;
+  if (denied || parts.length === 1) return denied ?? first;
   const asks = new Set(parts.flatMap(({ decision }) => asksOf(decision)));
   const covering = parts.find(({ decision }) => new Set(asksOf(decision)).size === asks.size);
   if (!covering) return { ...first, decision: { effect: "deny", reason: GATED_IN_PARTS } };
@@ -90,39 +91,37 @@ export function eventFor({ claims }: Standing, kind: EventKind, action: Action):
 
 const needsServer = (permit: Permit): boolean => permit.gates.length > 0 || permit.serverCheck;
 
-function judgeOne(standing: Standing, kind: EventKind, action: Action): Judged {
+export function judge(standing: Standing, kind: EventKind, action: Action): Judged {
   const event = eventFor(standing, kind, action);
   return { event, decision: decide(standing.policy, standing.claims.subject, event, localDisk) };
 }
 
-/** An MCP call under each of the names that it may have and that a rule speaks of. Any other action stays as it is. */
-export function asPolicySpells(
+/** An MCP call is judged under each of the names that it may have and that a rule speaks of. */
+export function judgeSpellings(
   standing: Standing,
   kind: EventKind,
   action: Action,
   { spells }: Harness,
-): Action[] {
+): Judged[] {
   const { app, toolName } = action;
-  if (!spells || !app || !toolName) return [action];
+  const reported = judge(standing, kind, action);
+  if (!spells || !app || !toolName) return [reported];
   const others = otherSpellings(standing.policy.bundle, { app, toolName }, spells);
-  if (others.length === 0) return [action];
-  const ruled = [action, ...others.map((name) => ({ ...action, ...name }))].filter(
-    (spelt) => judgeOne(standing, kind, spelt).decision.rule,
+  const ruled = [reported, ...others.map((name) => judge(standing, kind, { ...action, ...name }))].filter(
+    ({ decision }) => decision.rule,
   );
-  return ruled.length > 0 ? ruled : [action];
+  return ruled.length > 0 ? ruled : [reported];
 }
 
-/** Decides a call on this machine, asks the server if a rule says so, and spools the outcome before returning it. */
-export async function judge(
+/** Acts on a decision: asks the server if a rule says so, and spools the outcome before returning it. */
+export async function settle(
   standing: Standing,
-  kind: EventKind,
-  actions: Action[],
+  judged: Judged,
   attempt: Attempt,
   source = "hook",
 ): Promise<Outcome> {
-  const others = actions.slice(1).map((action) => judgeOne(standing, kind, action));
-  const judged = strictest(judgeOne(standing, kind, actions[0] ?? {}), others);
   const { event, decision } = judged;
+  const { kind } = event;
   // What has happened already is recorded only if a rule asks for that.
   if (!canBeRefused(kind) && !decision.rule && !decision.observed) return decision;
 

@@ -12,7 +12,7 @@ import { startSession, takeStandIn } from "../session/lifecycle";
 import { liveSession, type Session, withPolicy } from "../session/standing";
 import { readSession, sessionKey } from "../session/state";
 import type { HookRun } from "./answer";
-import { judge } from "./judge";
+import { judge, settle } from "./judge";
 
 /** Room for the sentence that names the packs that were left out. */
 const RESERVED = 500;
@@ -51,7 +51,7 @@ export async function start({ harness, attempt }: HookRun, payload: Payload): Pr
     const session = await open(machine, harness, payload);
     const standing = await withPolicy(session);
     if (wantsDaemon(machine)) await startDaemon(machine);
-    await judge(standing, "session.start", [{}], attempt);
+    await settle(standing, judge(standing, "session.start", {}), attempt);
 
     const { subject } = standing.claims;
     const governance = { subject, server: machine.server, snapshot: standing.snapshot.id };
