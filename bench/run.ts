@@ -41,7 +41,7 @@ async function runAll(): Promise<void> {
   for (const name of chosen) {
     console.log(`\n${name}`);
     const [code] = await once(
-      fork(import.meta.filename, [name], { env: { ...process.env, BENCH_SUITE: name } }),
+      fork(import.meta.filename, { env: { ...process.env, BENCH_SUITE: name } }),
       "exit",
     );
     if (code !== 0) throw new Error(`The suite "${name}" failed.`);

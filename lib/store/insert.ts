@@ -24,7 +24,6 @@ export function insertStatements(dialect: Dialect, rows: Rows): Statement[] {
   const rowsEach = Math.floor(MAX_PARAMETERS / rows.columns.length);
   return Array.from({ length: Math.ceil(rows.values.length / rowsEach) }, (_, index) => {
     const values = rows.values.slice(index * rowsEach, (index + 1) * rowsEach);
-    // `flat` takes ten times as long.
-    return { sql: insertSql(dialect, rows, values.length), parameters: ([] as SqlValue[]).concat(...values) };
+    return { sql: insertSql(dialect, rows, values.length), parameters: values.flat() };
   });
 }
