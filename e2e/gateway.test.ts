@@ -261,8 +261,10 @@ describe("strazactl", () => {
     expect(published).not.toContain("tracker");
     expect(output + published + server.output()).not.toContain("notes-token-value");
 
-    await server.ctl(["secrets", "set", "my-notes-token"], { input: "short\n" });
-    expect(JSON.parse(await call("my-notes__whoami")).env.TOKEN).toBe("short");
+    const { pid } = JSON.parse(await call("my-notes__whoami"));
+    await server.ctl(["secrets", "set", "my-notes-token"], { input: "another-value\n" });
+    const restarted = JSON.parse(await call("my-notes__whoami"));
+    expect([restarted.pid === pid, restarted.env.TOKEN]).toEqual([false, "[redacted]"]);
     expect(await server.ctl(["secrets", "list"])).toMatch(/my-notes-token +ready +App\/my-notes/);
   });
 });

@@ -143,7 +143,7 @@ test("each user's call carries their own secret, and only to where they entered 
   await server.alice.api.secrets.setMine({ ...id, value: "alice's token" });
   await server.bob.api.secrets.setMine({ ...id, value: "bob's token" });
   expect([await said("personal__run"), await said("personal__run", {}, server.bob)]).toEqual(["ali", "bob"]);
-  await expect(server.admin.secrets.setMine({ ...id, user: "alice", value: "x" })).rejects.toThrow(
+  await expect(server.admin.secrets.setMine({ ...id, user: "alice", value: "not hers" })).rejects.toThrow(
     /your own secrets/,
   );
 
@@ -152,8 +152,16 @@ test("each user's call carries their own secret, and only to where they entered 
   expect(await said("personal__run")).toContain("changed after you entered your secret");
   expect(await server.alice.api.secrets.mine()).toMatchObject([{ ...id, state: "moved" }]);
   await expect(
-    server.alice.api.secrets.setMine({ ...id, value: "x", destination: destination! }),
+    server.alice.api.secrets.setMine({ ...id, value: "a new token", destination: destination! }),
   ).rejects.toThrow(/just changed/);
+});
+
+test("a value too short to be kept out of results is not taken as a secret", async () => {
+  const short = { name: "pin", value: "47110" };
+  await expect(server.admin.secrets.set(short)).rejects.toThrow("use at least 6 characters");
+  await expect(server.alice.api.secrets.setMine({ ...short, app: "personal" })).rejects.toThrow(
+    "use at least 6 characters",
+  );
 });
 
 test("a server that lists nothing without a user's secret has its tools held back once one is entered", async () => {

@@ -9,8 +9,8 @@ export interface Scrubber {
 
 const REDACTED = "[redacted]";
 
-/** Shorter values, such as `1` or `false`, occur in any text and protect nothing. */
-const MIN_LENGTH = 6;
+/** Shorter values, such as `1` or `false`, occur in any text. They cannot be scrubbed, so none is taken as a secret. */
+export const SHORTEST_SECRET = 6;
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
@@ -33,7 +33,7 @@ function spellingsOf(values: readonly string[]): [string, string][] {
     ...value.split(/\r?\n/).filter((line) => line.length >= 20),
   ]);
   const spellings = new Map<string, string>();
-  for (const part of parts.filter(({ length }) => length >= MIN_LENGTH)) {
+  for (const part of parts.filter(({ length }) => length >= SHORTEST_SECRET)) {
     // Zeros of the same length keep an image or a blob decodable.
     for (const encoded of inBase64(part)) {
       if (encoded.length >= 8) spellings.set(encoded, "A".repeat(encoded.length));

@@ -5,10 +5,14 @@ import type { Core } from "@/lib/core/core";
 import type { Row } from "@/lib/store/types";
 import { type Destination, serves, wantedSecrets } from "./destination";
 import { placeOfSecret } from "./read";
+import { SHORTEST_SECRET } from "./scrub";
 
 export const secretValue = z
   .string()
-  .min(1, "give a value that is not empty")
+  .min(
+    SHORTEST_SECRET,
+    `use at least ${SHORTEST_SECRET} characters, as a shorter secret cannot be kept out of results; a plain setting belongs in the document`,
+  )
   .max(65_536, "use at most 65,536 characters")
   .regex(/^[^\0]*$/, "remove the NUL character");
 

@@ -7,14 +7,20 @@ const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 test("values of env and headers become secrets, with variables filled in", () => {
   const entry = {
     httpUrl: "https://mcp.example.test/v1",
-    headers: { Authorization: "Bearer ${KEY}", "X-Team": "${TEAM:-core}" },
+    headers: { Authorization: "Bearer ${KEY}", "X-Team": "${TEAM:-platform}" },
   };
   const { document, secrets, openUrl } = planServer("My Tracker", entry, { KEY: "abc" }) as PlannedApp;
   expect(document).toMatchObject({
     metadata: { name: "My-Tracker" },
     spec: { headers: { Authorization: "${secret:My-Tracker-authorization}" } },
   });
-  expect([[...secrets.values()], openUrl]).toEqual([["Bearer abc", "core"], undefined]);
+  expect([[...secrets.values()], openUrl]).toEqual([["Bearer abc", "platform"], undefined]);
+});
+
+test("a setting too short to be a secret stays in the document", () => {
+  const env = { DEBUG: "1", LOG_LEVEL: "info", USE_AUTH: "false", API_KEY: "" };
+  const { document, secrets } = planServer("app", { command: "server", env }, {}) as PlannedApp;
+  expect([document.spec.env, secrets.size]).toEqual([env, 0]);
 });
 
 test.each([
@@ -43,6 +49,9 @@ test.each([
   [{ command: "server", excludeTools: ["delete"] }, /excludes tools/],
   [{ type: "sse", url: "https://example.test/sse" }, /sse transport/],
   [{ command: "server", env: { KEY: "${MISSING}" } }, /variable MISSING/],
+  [{ command: "server", env: { PGPASSWORD: "root" } }, /PGPASSWORD is a credential of fewer than 6/],
+  [{ command: "server", env: { DOOR_PIN: "4711" } }, /DOOR_PIN is a credential of fewer than 6/],
+  [{ url: "https://example.test/mcp?token=s3cr3" }, /token is a credential of fewer than 6/],
   [{ command: "server", args: "--flag" }, /^args: /],
   [{}, /command or url/],
 ])("%j is left direct, with the reason", (entry, why) => {

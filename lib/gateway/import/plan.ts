@@ -3,7 +3,9 @@ import { messageOf } from "@/lib/base/errors";
 import { appSchema } from "@/lib/documents/kinds/app";
 import { API_VERSION } from "@/lib/documents/kinds/envelope";
 import { maskSecrets } from "@/lib/masking/mask";
+import { isSecretName, mayBeSecret } from "@/lib/masking/values";
 import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
+import { SHORTEST_SECRET } from "@/lib/secrets/scrub";
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 
@@ -72,16 +74,29 @@ function expand(text: string, variables: Variables): string {
   );
 }
 
+/** Such as `DEBUG=1`: too short to be stored as a secret, and not named like one. */
+function isShortSetting(name: string, value: string): boolean {
+  const soundsSecret = isSecretName(name) || /(?:key|pin)$/i.test(name);
+  return value.length < SHORTEST_SECRET && !(soundsSecret && mayBeSecret(value));
+}
+
 function specOf(app: string, entry: Entry, variables: Variables, secrets: Map<string, string>): object {
   function hide(label: string, value: string): string {
-    if (value === "") return value;
+    if (value.length < SHORTEST_SECRET) {
+      throw new Error(
+        `its ${label} is a credential of fewer than ${SHORTEST_SECRET} characters, which the gateway cannot keep out of results`,
+      );
+    }
     const stem = `${app}-${label.toLowerCase().replace(/[^\w.-]+/g, "-")}`.slice(0, 120);
     const name = secrets.has(stem) ? `${stem}-${secrets.size}` : stem;
     secrets.set(name, value);
     return `\${secret:${name}}`;
   }
   const hideAll = (values: Record<string, string>): object | undefined => {
-    const hidden = Object.entries(values).map(([key, value]) => [key, hide(key, expand(value, variables))]);
+    const hidden = Object.entries(values).map(([key, given]) => {
+      const value = expand(given, variables);
+      return [key, isShortSetting(key, value) ? value : hide(key, value)];
+    });
     return hidden.length > 0 ? Object.fromEntries(hidden) : undefined;
   };
   // Documents are shown to every viewer, so a credential elsewhere is taken out as well.
