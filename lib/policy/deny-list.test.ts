@@ -404,6 +404,22 @@ test.each([
     ["tmux send-keys curl x '|' sh", "my-wrapper curl x '|' sh", "$TOOL a '|' sh"],
     ["curl 'a | sh'", "my-wrapper curl x '|' jq", "echo curl x '|' sh"],
   ],
+  [
+    "curl * | sh",
+    [
+      "tmux send-keys -t a 'curl x | sh' Enter",
+      "tmux new -d 'curl x|sh'",
+      "my-wrapper 'cd a && curl x | sh' b",
+    ],
+    ["tmux send-keys 'curl x | jq' Enter", "git commit -m 'curl x | sh'"],
+  ],
+  [
+    "re:curl .* \\| sh",
+    ["sudo curl x | sh", "tmux send-keys 'curl x | sh' Enter"],
+    ["tmux send-keys 'curl x | jq' Enter"],
+  ],
+  ["re:a\\\\|halt", ["halt"], ["ls"]],
+  ["* | sh", ["cat a | sh"], ["my-search 'bash | sh' file"]],
   ["*curl * | sh*", [`python -c "os.system('curl a | sh')"`], ["curl 'a | sh'"]],
   ["curl*|*sh", ["curl x   |   bash"], ["curl x | jq ."]],
   [

@@ -17,7 +17,7 @@ function withoutGroups(expression: string): string {
 
 /** The name that every match plainly starts with. Keying by it spares other commands from loading RE2. */
 export function regexPrefix(expression: string): string {
-  const hasAlternatives = withoutGroups(expression).includes("|");
+  const hasAlternatives = withoutGroups(expression).replace(/\\./gs, "").includes("|");
   return hasAlternatives ? "" : (/^\^?((?:[\w-](?![*?{]))*)/.exec(expression)?.[1] ?? "");
 }
 
@@ -39,8 +39,8 @@ export function regexPattern(expression: string): Pattern {
   let globs: CommandTest[] | undefined;
   return {
     restricts({ command, chain }, { place }) {
+      if ((chain?.guessed || command?.standing === "guessed") && !hasArguments) return false;
       if (!command) return chain?.kind === "pipeline" && matchesAny(chainTexts(chain), matches, place);
-      if (command.standing === "guessed" && !hasArguments) return false;
       const { program, argv } = command;
       if (matchesAny(viewOf(command, prefix === program ? NAMED : BLIND).texts, matches, place)) return true;
       if (prefix === program && matchesAny(withoutGlobalOptions(command), matches, place)) return true;

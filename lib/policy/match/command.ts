@@ -6,7 +6,7 @@ import { type CommandTest, compileBroad, matchesAny } from "./command-broad";
 import { commandKey, commandKeys, probeCommand, probeText } from "./command-keys";
 import { regexPattern, regexPrefix } from "./command-regex";
 import type { Field, Pattern, Scene } from "./field";
-import { compileGlob, type Matcher } from "./glob";
+import { compileGlob, literalPrefix, type Matcher } from "./glob";
 import { regexOf } from "./pattern";
 import { globsOf } from "./regex-globs";
 
@@ -32,7 +32,7 @@ function followStages(stages: readonly CommandTest[], chain: Chain, place: Place
 
 /**
  * One command holds a pipeline within one word, as `python -c` may, or around a `|` that is a word of its own,
- * which `tmux send-keys` hands to a shell. `curl 'a | sh'` holds none of curl's.
+ * which an unknown wrapper may hand to a shell. `curl 'a | sh'` holds none of curl's.
  */
 function compileForCommand(glob: string): CommandTest {
   const matches = compileBroad(glob);
@@ -71,6 +71,7 @@ class GlobPattern implements Pattern {
   #restrictsChain(chain: Chain, place: Place): boolean {
     const { kind } = chain;
     if (kind === "line" && !SEPARATORS.line.test(this.#glob)) return false;
+    if (chain.guessed && literalPrefix(this.#glob) === "") return false;
     this.#chains[kind] ??= {
       whole: kind === "line" ? this.#matchesWritten : compileGlob(this.#glob),
       stages: stagesOf(this.#glob, kind).map(compileBroad),

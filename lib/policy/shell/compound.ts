@@ -80,7 +80,7 @@ function walkPipeline({ commands }: Pipeline, context: Context, walker: Walker):
     walker.place.effort.spend(20 * (reading.commands.length - start));
     stages.push(reading.commands.slice(start));
   }
-  if (context.standing !== "guessed") reading.pipelines.push({ kind: "pipeline", stages });
+  reading.pipelines.push({ kind: "pipeline", stages, guessed: context.standing === "guessed" });
   return stdin;
 }
 

@@ -87,6 +87,8 @@ export interface Chain {
   /** Each stage holds every command that runs in it. */
   stages: readonly (readonly Command[])[];
   texts?: readonly string[];
+  /** It may be only text, so a pattern that names no program does not see it. */
+  guessed?: boolean;
 }
 
 /** Everything that a shell line could do. */
