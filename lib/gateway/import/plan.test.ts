@@ -18,7 +18,7 @@ test("values of env and headers become secrets, with variables filled in", () =>
 });
 
 test("a setting too short to be a secret stays in the document", () => {
-  const env = { DEBUG: "1", LOG_LEVEL: "info", USE_AUTH: "false", API_KEY: "" };
+  const env = { DEBUG: "1", LOG_LEVEL: "info", USE_AUTH: "false", API_KEY: "", MAX_TOKENS: "4096" };
   const { document, secrets } = planServer("app", { command: "server", env }, {}) as PlannedApp;
   expect([document.spec.env, secrets.size]).toEqual([env, 0]);
 });
@@ -49,9 +49,12 @@ test.each([
   [{ command: "server", excludeTools: ["delete"] }, /excludes tools/],
   [{ type: "sse", url: "https://example.test/sse" }, /sse transport/],
   [{ command: "server", env: { KEY: "${MISSING}" } }, /variable MISSING/],
-  [{ command: "server", env: { PGPASSWORD: "root" } }, /PGPASSWORD is a credential of fewer than 6/],
-  [{ command: "server", env: { DOOR_PIN: "4711" } }, /DOOR_PIN is a credential of fewer than 6/],
-  [{ url: "https://example.test/mcp?token=s3cr3" }, /token is a credential of fewer than 6/],
+  [{ command: "server", env: { PGPASSWORD: "root" } }, /PGPASSWORD looks like a credential/],
+  [{ command: "server", env: { DOOR_PIN: "4711" } }, /DOOR_PIN looks like a credential/],
+  [{ url: "https://example.test/mcp?token=s3cr3" }, /token looks like a credential/],
+  [{ command: "server", env: { DB_PW: "123" } }, /DB_PW looks like a credential/],
+  [{ command: "server", env: { SMTP_PASSWORD_PROD: "a.b" } }, /PROD looks like a credential/],
+  [{ command: "server", args: ["--password", "root"] }, /arg2 looks like a credential/],
   [{ command: "server", args: "--flag" }, /^args: /],
   [{}, /command or url/],
 ])("%j is left direct, with the reason", (entry, why) => {

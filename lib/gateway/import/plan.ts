@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/base/errors";
 import { appSchema } from "@/lib/documents/kinds/app";
 import { API_VERSION } from "@/lib/documents/kinds/envelope";
 import { maskSecrets } from "@/lib/masking/mask";
-import { isSecretName, mayBeSecret } from "@/lib/masking/values";
+import { isSecretName } from "@/lib/masking/values";
 import { GATEWAY_SERVER } from "@/lib/protocol/mcp/names";
 import { SHORTEST_SECRET } from "@/lib/secrets/scrub";
 
@@ -74,17 +74,20 @@ function expand(text: string, variables: Variables): string {
   );
 }
 
+/** Wider than what masking goes by, since a short value cannot look like a secret by itself. */
+const SOUNDS_SECRET =
+  /pass|pwd|secret|credential|token(?!s)|key(?![a-z])|(?<![a-z])(?:pw|pin|auth)(?![a-z])/i;
+const SWITCH = /^(?:[01]?|true|false|yes|no|on|off|none)$/i;
+
 /** Such as `DEBUG=1`: too short to be stored as a secret, and not named like one. */
-function isShortSetting(name: string, value: string): boolean {
-  const soundsSecret = isSecretName(name) || /(?:key|pin)$/i.test(name);
-  return value.length < SHORTEST_SECRET && !(soundsSecret && mayBeSecret(value));
-}
+const isShortSetting = (name: string, value: string): boolean =>
+  value.length < SHORTEST_SECRET && (SWITCH.test(value) || !SOUNDS_SECRET.test(name));
 
 function specOf(app: string, entry: Entry, variables: Variables, secrets: Map<string, string>): object {
   function hide(label: string, value: string): string {
     if (value.length < SHORTEST_SECRET) {
       throw new Error(
-        `its ${label} is a credential of fewer than ${SHORTEST_SECRET} characters, which the gateway cannot keep out of results`,
+        `its ${label} looks like a credential, and one under ${SHORTEST_SECRET} characters cannot be kept out of results; lengthen it, or write the App by hand if it is a setting`,
       );
     }
     const stem = `${app}-${label.toLowerCase().replace(/[^\w.-]+/g, "-")}`.slice(0, 120);
@@ -115,7 +118,9 @@ function specOf(app: string, entry: Entry, variables: Variables, secrets: Map<st
   const args = entry.args.map((given, index) => {
     const arg = expand(given, variables);
     const flag = entry.args[index - 1]?.startsWith("-") ? `${entry.args[index - 1]} ` : "";
-    return isCredential("", arg) || (!isCredential("", flag) && isCredential(flag, arg))
+    const isShortCredential =
+      isSecretName(flag.trim()) && /^[^-]/.test(arg) && arg.length < SHORTEST_SECRET && !SWITCH.test(arg);
+    return isShortCredential || isCredential("", arg) || (!isCredential("", flag) && isCredential(flag, arg))
       ? hide(`arg${index + 1}`, arg)
       : arg;
   });
