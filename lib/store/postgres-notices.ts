@@ -10,6 +10,9 @@ const RECONNECT_MS = 500;
 const MOST_CLAIMS = 500;
 /** How long a claim may take, its turn included. A mostly idle connection can be dropped without a word. */
 const CLAIM_MS = 2000;
+/** PostgreSQL may not hear of such a drop either, and by default would keep that connection's locks for two hours. */
+const KEEP_ALIVE =
+  "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
 
 /** LISTEN and NOTIFY. Failures are silent here because every listener also checks the database. */
 export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { close(): Promise<void> } {
@@ -47,7 +50,7 @@ export function postgresNotices(config: ClientConfig, pool: Pool): Notices & { c
       client.on("notification", ({ payload }) => payload && onNotice(payload)).on("error", () => {});
       try {
         await client.connect();
-        await client.query(`LISTEN ${CHANNEL}`);
+        await client.query(`${KEEP_ALIVE}; LISTEN ${CHANNEL}`);
         listening = client;
         onGap();
         await once(client, "end");
