@@ -26,7 +26,17 @@ export async function detach(
   if (typeof output === "number") closeSync(output);
 }
 
-export function startDaemon({ directory }: Machine): Promise<void> {
+const markerOf = ({ directory }: Machine): string => `${directory}/helper-started`;
+
+function noteHelperStarted(machine: Machine): void {
+  const descriptor = openSync(markerOf(machine), "w", 0o600);
+  futimesSync(descriptor, new Date(), new Date());
+  closeSync(descriptor);
+}
+
+export function startDaemon(machine: Machine): Promise<void> {
+  const { directory } = machine;
+  noteHelperStarted(machine);
   // From its new directory, a relative STRAZA_HOME would name another place.
   return detach([process.execPath, strazaBin(), "daemon"], {
     cwd: directory,
@@ -36,11 +46,9 @@ export function startDaemon({ directory }: Machine): Promise<void> {
 
 /** After a hook that ran without the daemon: sees to it that something uploads the spool soon. */
 export async function ensureUploader(machine: Machine): Promise<void> {
-  const marker = `${machine.directory}/helper-started`;
-  if (Math.abs(Date.now() - (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < HELPER_MS) return;
-  const descriptor = openSync(marker, "w", 0o600);
-  futimesSync(descriptor, new Date(), new Date());
-  closeSync(descriptor);
+  const startedAt = statSync(markerOf(machine), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Math.abs(Date.now() - startedAt) < HELPER_MS) return;
   if (wantsDaemon(machine)) return startDaemon(machine);
+  noteHelperStarted(machine);
   await detach([process.execPath, strazaBin(), "flush", "--linger"], { cwd: process.cwd() });
 }
