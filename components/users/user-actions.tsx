@@ -28,13 +28,6 @@ const CONFIRMED = {
     offered: (user: Account) => user.disabled,
     effect: "Their machines, tokens and sponsored agents work again.",
   },
-  unlink: {
-    label: "Unlink from provider",
-    icon: Unlink,
-    change: { unlink: true },
-    offered: (user: Account) => user.linked,
-    effect: "Their sign-ins end. The next account at the identity provider with this name takes this user.",
-  },
 };
 
 type Act = (typeof CONFIRMED)[keyof typeof CONFIRMED];
@@ -44,14 +37,14 @@ function KeepAccess(): ReactNode {
     <Checkbox
       name="keepAccess"
       label="Keep the machines, devices and tokens that they added"
-      hint="Only if nobody else had the old one. Otherwise all of those are revoked."
+      hint="Only if nobody else could sign in as them, before or after. Otherwise all of those are revoked."
     />
   );
 }
 
 export function UserActions({ user }: { user: Account }): ReactNode {
   const { name } = user;
-  const [open, setOpen] = useState<Act | "password" | "no password">();
+  const [open, setOpen] = useState<Act | "password" | "no password" | "unlink">();
   const change = useMutation(
     api.users.change.mutationOptions({ onSuccess: () => toast.success(`Changed ${name}.`) }),
   );
@@ -67,6 +60,11 @@ export function UserActions({ user }: { user: Account }): ReactNode {
         {user.hasPassword && (
           <MenuItem icon={Eraser} onSelect={() => setOpen("no password")}>
             Remove password
+          </MenuItem>
+        )}
+        {user.linked && (
+          <MenuItem icon={Unlink} onSelect={() => setOpen("unlink")}>
+            Unlink from provider
           </MenuItem>
         )}
         {Object.values(CONFIRMED)
@@ -109,6 +107,20 @@ export function UserActions({ user }: { user: Account }): ReactNode {
           submitLabel="Remove password"
           onSubmit={(values) =>
             change.mutateAsync({ name, password: null, keepAccess: values.checked("keepAccess") })
+          }
+        >
+          <KeepAccess />
+        </FormDialog>
+      )}
+      {open === "unlink" && (
+        <FormDialog
+          {...dialog}
+          title={`Unlink from provider: ${name}`}
+          description="Their sign-ins end. The next account at the identity provider with this name takes this user."
+          variant="danger"
+          submitLabel="Unlink from provider"
+          onSubmit={(values) =>
+            change.mutateAsync({ name, unlink: true, keepAccess: values.checked("keepAccess") })
           }
         >
           <KeepAccess />

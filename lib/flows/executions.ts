@@ -7,6 +7,7 @@ import type { Actor } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
 import type { Account } from "@/lib/identity/accounts";
 import type { Caller } from "@/lib/identity/callers";
+import { holdActor } from "@/lib/identity/tokens";
 import type { Row } from "@/lib/store/types";
 import { type Inputs, readInputs } from "./inputs";
 import { type Execution, sealPlan } from "./plan";
@@ -37,6 +38,7 @@ export async function startExecution(
   const { steps } = flow.spec;
   const sealedPlan = sealPlan(core.vault, id, { steps, inputs });
   const execution = await core.audit.transaction(async (tx, note) => {
+    await holdActor(tx, actor);
     await tx.session.create({ data: { id, user, harness: "flow", attestation: "none" } });
     note({ ...actor, kind: "flow.started", session: id, target: name });
     return tx.flowExecution.create({

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { document } from "@/e2e/support/documents";
 import { newId } from "@/lib/base/id";
 import { apiClient } from "@/lib/cli/api-client";
 import { browserApi } from "@/lib/devices/testing/browser";
@@ -16,6 +17,9 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
   beforeAll(async () => {
     server = await startTestServer({ dialect });
     stranger = apiClient(server.url);
+    await server.admin.documents.apply({
+      text: document("Flow", "wait", { steps: [{ id: "ask", approval: {} }] }),
+    });
     await server.admin.users.create({ name: "spare", consoleRole: "admin", password });
   });
   afterAll(() => server.close());
@@ -116,6 +120,7 @@ describe.each(TEST_DIALECTS)("on %s", (dialect) => {
       confirm: (browser) => confirmedCode(browser, "login"),
       token: (browser) => browser.tokens.create({ user: "admin", kind: "api" }),
       user: (browser) => browser.users.create({ name: "back-door", consoleRole: "admin" }),
+      flow: (browser) => browser.flows.start({ name: "wait" }),
       change: (browser) => browser.users.change({ name: "change", password }),
     }),
   )("a request that a reset overtakes adds no way back in: %s", async (name, request) => {

@@ -38,7 +38,7 @@ export const userChange = profile.extend({
     .boolean()
     .optional()
     .describe(
-      "Keeps the machines, devices and tokens that the person added, when their password is replaced.",
+      "Keeps the machines, devices and tokens that the person added, when their password is replaced or they are unlinked.",
     ),
   unlink: z.boolean().optional().describe("Lets the next provider account with this name take this user."),
   disabled: z.boolean().optional(),
@@ -134,7 +134,9 @@ export async function updateUser(
     await endSignIns(tx, name);
     await forgetGuesses(tx, name);
   }
-  if (passwordChanged && before.hasPassword && !keepAccess) await revokeAddedBy(tx, note, actor, name);
+  // Whoever had the old password, or the old account at the provider, may have added a way back in.
+  const changedHands = (passwordChanged && before.hasPassword) || (unlink && before.linked);
+  if (changedHands && !keepAccess) await revokeAddedBy(tx, note, actor, name);
   const account = await getAccount(tx, name);
   await refuseUnlessSound(tx, account);
   note({ ...actor, kind: "user.changed", target: name, details: { ...change, passwordChanged } });

@@ -61,7 +61,8 @@ export function addServerCommands(program: Command, load: LoadServer): void {
       const password = await (passwordStdin ? readSecretFromStdin() : askSecret(`New password for ${name}`));
       const account = await (await load()).resetPasswordOf(flags, name, password, { admin, keepAccess });
       print(`${account.name} has a new password, and is signed out everywhere.`);
-      if (!keepAccess) print("Any machine, device or token that they added with an old password is revoked.");
+      if (!keepAccess)
+        print("Any machine, device or token that they added with their old sign-in is revoked.");
     });
 
   withDataOptions(program.command("rotate-master-key"))

@@ -72,8 +72,8 @@ async function change(name: string, options: ChangeOptions, command: Command): P
   const { passwordStdin, removePassword, ...fields } = options;
   const password = passwordStdin ? await readSecretFromStdin() : removePassword && null;
   print(`Changed ${(await (await connect(command)).users.change({ name, password, ...fields })).name}.`);
-  if (password !== undefined && !fields.keepAccess)
-    print("Any machine, device or token that they added with an old password is revoked.");
+  if ((password !== undefined || fields.unlink) && !fields.keepAccess)
+    print("Any machine, device or token that they added with their old sign-in is revoked.");
 }
 
 function addRoleCommand(users: Command, verb: "grant" | "revoke", consoleOption: Option): void {
@@ -129,7 +129,7 @@ export function addUserCommands(program: Command): void {
     .option("--remove-password", "take the password away, so that the identity provider can link the user")
     .option(
       "--keep-access",
-      "keep the machines, devices and tokens that they added, as nobody else had the old password",
+      "keep the machines, devices and tokens that they added, as only they had the old sign-in and will have the new",
     )
     .option("--unlink", "forget the user's account at the identity provider")
     .action(change);
