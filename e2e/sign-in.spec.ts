@@ -8,6 +8,13 @@ import { PASSWORD, spawnServer, startServer } from "./support/server";
 
 const heading = (page, name) => page.getByRole("heading", { name, level: 1 });
 
+async function answerProvider(page, login) {
+  await page.getByPlaceholder("Enter any login").fill(login);
+  await page.getByPlaceholder("and password").fill("any");
+  await page.getByRole("button", { name: "Sign-in" }).click();
+  await page.getByRole("button", { name: "Continue" }).click();
+}
+
 async function signOut(page) {
   await page.getByRole("button", { name: "Account menu" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
@@ -131,10 +138,7 @@ test("the enterprise profile signs people in through a provider, with roles from
   try {
     await page.goto(`${server.publicUrl}/console/settings`);
     await viaProvider();
-    await page.getByPlaceholder("Enter any login").fill("ana");
-    await page.getByPlaceholder("and password").fill("any");
-    await page.getByRole("button", { name: "Sign-in" }).click();
-    await page.getByRole("button", { name: "Continue" }).click();
+    await answerProvider(page, "ana");
     await expect(page.getByText("signIn.oidc.clientSecret")).toBeVisible();
     await expect(page.getByText(provider.clientSecret)).toHaveCount(0);
     expect(await server.admin.users.get({ name })).toMatchObject({
@@ -175,3 +179,61 @@ test("the enterprise profile signs people in through a provider, with roles from
     provider.close();
   }
 });
+
+/** Starts a sign-in at a server whose settings for the provider differ by these variables. */
+async function withProvider(page, variables, check, registration?) {
+  const provider = await startIdentityProvider({});
+  const env = {
+    STRAZA_SIGN_IN_OIDC_ISSUER: provider.issuer,
+    STRAZA_SIGN_IN_OIDC_CLIENT_SECRET: provider.clientSecret,
+    ...variables(provider),
+  };
+  const server = await startServer({ env });
+  provider.serve(server.publicUrl, registration);
+  try {
+    await page.goto(`${server.publicUrl}/sign-in`);
+    await page.getByRole("button", { name: "Continue with single sign-on" }).click();
+    await check(server, provider);
+  } finally {
+    await server.close();
+    provider.close();
+  }
+}
+
+test("a client can be registered to post its secret", ({ page }) =>
+  withProvider(
+    page,
+    () => ({ STRAZA_SIGN_IN_OIDC_CLIENT_AUTHENTICATION: "client_secret_post" }),
+    async (server) => {
+      await answerProvider(page, "ana");
+      await expect(page).toHaveURL(`${server.publicUrl}/self-service`);
+    },
+    { token_endpoint_auth_method: "client_secret_post" },
+  ));
+
+test("the log says that the provider refused the client's secret", ({ page }) =>
+  withProvider(
+    page,
+    () => ({ STRAZA_SIGN_IN_OIDC_CLIENT_SECRET: "an expired secret" }),
+    async (server) => {
+      await answerProvider(page, "ana");
+      await expect.poll(server.output).toContain("/token answered 401 invalid_client");
+    },
+  ));
+
+test("the log says why the provider sent the browser back", ({ page }) =>
+  withProvider(
+    page,
+    () => ({}),
+    async (server) => {
+      await page.getByRole("link", { name: "Cancel" }).click();
+      await expect.poll(server.output).toContain("The provider answered access_denied");
+    },
+  ));
+
+test("the log names the issuer that the provider goes by", ({ page }) =>
+  withProvider(
+    page,
+    ({ issuer }) => ({ STRAZA_SIGN_IN_OIDC_ISSUER: issuer.replace("127.0.0.1", "localhost") }),
+    (server, { issuer }) => expect.poll(server.output).toContain(`the provider calls itself ${issuer}`),
+  ));

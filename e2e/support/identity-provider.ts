@@ -14,9 +14,9 @@ export async function startIdentityProvider(groups: Record<string, string[]>) {
     issuer,
     clientSecret: client.client_secret,
     /** Starts answering, once the address of the server that relies on it is known. */
-    serve(publicUrl: string) {
+    serve(publicUrl: string, registration = {}) {
       const provider = new Provider(issuer, {
-        clients: [{ ...client, redirect_uris: [`${publicUrl}/api/auth/callback/oidc`] }],
+        clients: [{ ...client, ...registration, redirect_uris: [`${publicUrl}/api/auth/callback/oidc`] }],
         claims: { email: ["email", "email_verified"], profile: ["groups"] },
         findAccount: (_, sub) => ({
           accountId: sub,

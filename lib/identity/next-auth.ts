@@ -1,15 +1,14 @@
 import { NextRequest } from "next/server";
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from "next-auth";
-import type { Provider } from "next-auth/providers";
 import Credentials from "next-auth/providers/credentials";
 import { isRefusal } from "@/lib/base/errors";
 import { readBody, refusalResponse } from "@/lib/base/http";
 import type { JsonObject } from "@/lib/base/json";
 import { MiB } from "@/lib/base/limits";
-import { DAY_SECONDS } from "@/lib/policy/duration";
 import type { BrowserSignIn } from "./browser-sign-in";
 import { claimsOf, mergedClaims, providerIdOf } from "./claims";
 import type { Proof } from "./logins";
+import { causeOf, oidcProvider, wordsOf } from "./oidc";
 
 /** next-auth hands `code` to the script that posted the password, so it carries the refusal's words. */
 class SignInRefused extends CredentialsSignin {
@@ -18,38 +17,10 @@ class SignInRefused extends CredentialsSignin {
   }
 }
 
-function oidcProvider({
-  issuer,
-  clientId,
-  clientSecret,
-  scope,
-  maxAgeDays,
-}: BrowserSignIn["oidc"]): Provider {
-  return {
-    id: "oidc",
-    name: "OpenID Connect",
-    type: "oidc",
-    issuer,
-    clientId,
-    clientSecret,
-    client: clientSecret ? undefined : { token_endpoint_auth_method: "none" },
-    // With max_age, the provider must say when the person last proved who they are.
-    authorization: { params: { scope, max_age: Math.ceil(maxAgeDays * DAY_SECONDS) } },
-    checks: ["pkce", "state", "nonce"],
-    // Asks the userinfo endpoint too: some providers put groups only there, and others only in the ID token.
-    idToken: false,
-  };
-}
-
 /** A provider can wave a browser through on a session of its own, which proves nothing about now. */
 function provedAt({ oidc }: BrowserSignIn, { auth_time: seconds }: JsonObject): Date {
   if (typeof seconds === "number") return new Date(Math.min(seconds * 1000, Date.now()));
   return oidc.requireAuthTime ? new Date(0) : new Date();
-}
-
-/** next-auth wraps what went wrong in an error that only links to its manual. */
-function causeOf(error: Error): Error {
-  return (error.cause as { err?: Error } | undefined)?.err ?? error;
 }
 
 /** What a browser keeps in origin storage. */
@@ -85,7 +56,14 @@ function configFor(signIn: BrowserSignIn, onSignedIn: (signedIn: SignedIn) => vo
     providers: signIn.oidc.issuer ? [password, oidcProvider(signIn.oidc)] : [password],
     pages: { signIn: "/sign-in", error: "/sign-in" },
     cookies: { sessionToken: { name, options: { httpOnly: true, sameSite: "lax", path: "/", secure } } },
-    logger: { error: (error) => error instanceof CredentialsSignin || signIn.logFailure(causeOf(error)) },
+    logger: {
+      error: (error) => error instanceof CredentialsSignin || signIn.logFailure(causeOf(error)),
+      // The error that follows has lost what the provider said.
+      debug(event, said) {
+        if (event === "OAuthCallbackError")
+          signIn.logFailure(new Error(`The provider answered ${wordsOf(said ?? {})}`));
+      },
+    },
     callbacks: {
       async signIn({ account, profile = {} }) {
         if (account?.type !== "oidc") return true;

@@ -3,7 +3,10 @@
  * so that a link cannot put words of its own on that page.
  */
 const PROVIDER_FAILURES = {
-  unnamed: "The identity provider gave no usable name for you. Ask an admin to check signIn.oidc.nameClaim.",
+  unnamed:
+    "The identity provider gave no usable name for you: a name has only letters, digits and . _ @ + -. Ask an admin to check signIn.oidc.nameClaim.",
+  groups:
+    "The identity provider left your groups out, as it does when there are many. Ask an admin to have it send only the groups that this server uses.",
   unverified: "The identity provider has not verified your email address. Verify it there, then try again.",
   taken: "Your name belongs to another account here. Ask an admin to free it.",
   disabled: "Your account is disabled. Ask an admin to enable it.",

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { newId } from "@/lib/base/id";
 import { apiClient } from "@/lib/cli/api-client";
 import { startTestServer, type TestServer } from "@/lib/server/testing/server";
 import { signInSettings } from "@/lib/settings/sections/sign-in";
@@ -77,6 +78,33 @@ test("a person is known by their subject, so a name that changes hands takes no 
 
   await server.admin.users.change({ name: "ben@example.com", unlink: true });
   expect(await admit("newcomer", { email: "ben@example.com" })).toEqual({ name: "ben@example.com" });
+});
+
+test.each([false, true])(
+  "unlinking revokes what the person added, unless it is kept: %s",
+  async (keepAccess) => {
+    const sub = `leaver-${keepAccess}`;
+    await admit(sub);
+    const { name } = await user(sub);
+    const data = {
+      id: newId(),
+      user: name,
+      kind: "browser",
+      name: "key",
+      publicKey: "",
+      admittedAt: new Date(),
+    };
+    await server.core.db.device.create({ data });
+    await server.admin.users.change({ name, unlink: true, keepAccess });
+    const { revokedAt } = await server.core.db.device.findUniqueOrThrow({ where: { id: data.id } });
+    expect(revokedAt === null).toBe(keepAccess);
+  },
+);
+
+test("groups that the provider left out for their number take no role away", async () => {
+  await admit("eve", { groups: ["eng"] });
+  expect(await admit("eve", { _claim_names: { groups: "src1" } })).toEqual({ failure: "groups" });
+  expect(await user("eve")).toMatchObject({ roles: ["developer"], consoleRole: "viewer" });
 });
 
 test("a user made ahead of time is taken only with a verified address, and an agent never", async () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JsonObject } from "@/lib/base/json";
+import { isObject, type JsonObject } from "@/lib/base/json";
 import type { Note } from "@/lib/chain/log";
 import { changeIdentity } from "@/lib/core/change";
 import type { Core } from "@/lib/core/core";
@@ -44,6 +44,14 @@ function entitlementsOf(oidc: Oidc, claims: JsonObject): Entitlements {
   };
 }
 
+/** Entra says where to look the groups up once there are over 200. Read as none, they would take every role away. */
+function withholdsGroups(oidc: Oidc, claims: JsonObject): boolean {
+  const { groupsClaim, roles, adminGroups, editorGroups, viewerGroups } = oidc;
+  const mapped = [...Object.values(roles), adminGroups, editorGroups, viewerGroups].flat();
+  const elsewhere = isObject(claims._claim_names) && groupsClaim in claims._claim_names;
+  return mapped.length > 0 && elsewhere && claims[groupsClaim] === undefined;
+}
+
 function isCurrent(account: Account, { grant, revoke, ...fields }: Entitlements): boolean {
   const { consoleRole = account.consoleRole, email = account.email } = fields;
   return (
@@ -67,16 +75,18 @@ async function nameNewcomer(tx: Tx, settings: SignInSettings, claims: JsonObject
 
 /** Most sign-ins change nothing, and so need not make every replica forget the identities that it knows. */
 async function readmit(core: Core, claims: JsonObject): Promise<Admission | undefined> {
+  const { oidc } = core.settings.signIn;
+  if (withholdsGroups(oidc, claims)) return undefined;
   const where = { providerId: providerIdOf(claims), disabledAt: null };
   const user = await core.db.user.findUnique({ where, include: { roles: true } });
-  if (!user || !isCurrent(toAccount(user), entitlementsOf(core.settings.signIn.oidc, claims)))
-    return undefined;
+  if (!user || !isCurrent(toAccount(user), entitlementsOf(oidc, claims))) return undefined;
   const { count } = await core.db.user.updateMany({ where, data: { signInDueAt: nextSignInDue(core) } });
   return count > 0 ? { name: user.name } : undefined;
 }
 
 async function admit(core: Core, tx: Tx, note: Note, claims: JsonObject): Promise<Admission> {
   const { signIn } = core.settings;
+  if (withholdsGroups(signIn.oidc, claims)) return { failure: "groups" };
   const providerId = providerIdOf(claims);
   const known = await tx.user.findUnique({ where: { providerId }, select: { name: true } });
   const admission: Admission = known ?? (await nameNewcomer(tx, signIn, claims));

@@ -14,6 +14,10 @@ const oidcSettings = z.strictObject({
     .describe("The OpenID Connect provider. Setting it turns on sign-in through that provider."),
   clientId: z.string().default("countersign").describe("This server's client id at the provider."),
   clientSecret: z.string().optional().describe("Its client secret. Leave it out for a public client."),
+  clientAuthentication: z
+    .enum(["client_secret_basic", "client_secret_post"])
+    .default("client_secret_basic")
+    .describe("How the client is registered to send its secret."),
   label: z.string().default("single sign-on").describe("The provider's name on the sign-in page."),
   scope: z.string().default("openid profile email").describe("The scopes to ask for."),
   nameClaim: z.string().default("email").describe("The claim that becomes a person's user name."),
