@@ -104,7 +104,7 @@ describe.each(TEST_DIALECTS)("a call in a hook, on %s", (dialect) => {
     expect(await denied).toBe(`Straza: approval denied by admin (ref ${ref}). Reason: Wait for the backup`);
 
     const timedOut = (await run("reload web"))!;
-    expect(timedOut.replace(/, 2\d\ds left/, ", Ns left")).toBe(
+    expect(timedOut.replace(/, (?:2\d\d|300)s left/, ", Ns left")).toBe(
       `Straza: approval pending (ref ${refIn(timedOut)}), Ns left in the decision window; a person decides on ${where()}. Wait for the decision with the straza__approval_await tool, then retry the call. An approval within the window lets the retry proceed.`,
     );
   });

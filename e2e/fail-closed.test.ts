@@ -259,7 +259,8 @@ describe("with tokens that last", () => {
       await server.admin.approvals.decide({ ref: (await pending(machine.user))[0].ref, verdict: "approve" });
       expect(await waiting).toMatchObject({ code: 0, reason: undefined });
 
-      await machine.straza(["daemon", "stop"]);
+      // The fallback may just have started another daemon, which would answer from here on.
+      Object.assign(machine.env, { STRAZA_DAEMON: "off" });
       writeFileSync(join(machine.state, "enrolment.json"), "{");
       expect((await session.shell("ls")).reason).toContain("enrolment.json is damaged");
       // A fallback that exits 0 in silence is no answer.

@@ -266,7 +266,9 @@ test("straza exec runs an allowed command, exits 2 on a deny, and runs a held on
   const exec = (...argv: string[]) => machine.straza(["exec", "--", ...argv]);
   expect(await exec("sh", "-c", "echo ran; exit 7")).toMatchObject({ code: 7, stdout: "ran\n" });
   await exec("true", "--password", "hunter2");
-  expect(JSON.stringify(await exported())).not.toContain("hunter2");
+  const audit = JSON.stringify(await exported());
+  expect(audit).toContain('["true","--password","[masked]"]');
+  expect(audit).not.toContain("hunter2");
   writeFileSync(join(machine.project, "kept"), "");
   expect(await exec("rm", "-rf", "kept")).toMatchObject({ code: 2, stderr: `${FORCE_DELETE}\n` });
 

@@ -10,7 +10,7 @@ import { PASSWORD, spawnServer } from "../support/server";
 import type { prepareTraffic } from "./traffic";
 
 /** How many faults each test causes. `FAULTS=50` is the long form. */
-export const FAULTS = Number(process.env.FAULTS ?? 4);
+export const FAULTS = Number(process.env.FAULTS ?? 5);
 
 /** A server that comes back on the same port. `prefix` is a command to run it under. */
 export async function startReplica({ dataDir, databaseUrl }: StoreLocation, prefix: string[] = []) {
