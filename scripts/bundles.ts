@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { type BuildOptions, type Plugin, transform } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
+import { minify } from "terser";
 import { WARM_BUNDLES } from "@/lib/base/load-bundle";
 import { packagePath } from "@/lib/base/package-root";
 import packageJson from "@/package.json";
@@ -37,7 +38,10 @@ const englishZod: Plugin = {
     })),
 };
 
-/** Wrapping at run time would copy the source once more. The hook prints no stack traces, so its names can go. */
+/**
+ * Wrapping at run time would copy the source once more. The hook prints no stack traces, so its names can go.
+ * Terser also inlines functions, which esbuild does not, and each one less is less bytecode to load.
+ */
 const wrapWarmBundles: Plugin = {
   name: "wrap-warm-bundles",
   setup: (build) =>
@@ -47,7 +51,7 @@ const wrapWarmBundles: Plugin = {
         const source = readFileSync(file, "utf8");
         const { code } =
           id === "./hook.cjs"
-            ? await transform(source, { minify: true, format: "cjs", target: "node20" })
+            ? await minify(source, { ecma: 2020, toplevel: true, compress: { passes: 3 } })
             : { code: source };
         writeFileSync(file, `(function(exports,require,module,__filename,__dirname){${code}\n})`);
       }
@@ -66,14 +70,17 @@ const escapeNonAscii: Plugin = {
     }),
 };
 
-/** V8 knows bytecode for another source only by its length, so none may outlive its bundle. */
-const dropBytecode: Plugin = {
-  name: "drop-bytecode",
+/**
+ * V8 knows bytecode for another source only by its length, so none may outlive its bundle. Nor may the stamp
+ * that tells `npm start` what is built.
+ */
+const dropLastBuild: Plugin = {
+  name: "drop-last-build",
   setup: (build) =>
     build.onStart(() => {
       mkdirSync(packagePath("dist"), { recursive: true });
       for (const file of readdirSync(packagePath("dist")))
-        if (file.endsWith(".v8")) rmSync(packagePath("dist", file));
+        if (file.endsWith(".v8") || file === ".ready") rmSync(packagePath("dist", file));
     }),
 };
 
@@ -103,7 +110,7 @@ export const bundleOptions: BuildOptions = {
     js: '"use strict";const importMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
   },
   plugins: [
-    dropBytecode,
+    dropLastBuild,
     separateBundles,
     separateQueryCompilers,
     englishZod,

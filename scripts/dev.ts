@@ -1,7 +1,6 @@
 /** Serves with Next's hot reloading for pages, and restarts whenever the server's own bundle changes. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
 import { context } from "esbuild";
 import { packagePath } from "@/lib/base/package-root";
 import { bundleOptions } from "./bundles";
@@ -18,8 +17,6 @@ async function restart(): Promise<void> {
   server = spawn(process.execPath, args, { stdio: "inherit" });
 }
 
-// What is in dist/ from here on is no longer what `npm start` built.
-rmSync(packagePath("dist/.ready"), { force: true });
 const restarter = await context({
   ...bundleOptions,
   plugins: [

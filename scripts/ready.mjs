@@ -20,6 +20,8 @@ const SOURCES = [
   "next.config.js",
   "package.json",
   "package-lock.json",
+  "postcss.config.mjs",
+  "tsconfig.json",
 ];
 
 function filesUnder(path) {
@@ -64,8 +66,12 @@ const install = [
   ["npm", "ci", "--include=dev", "--ignore-scripts", ...NPM_FLAGS],
   ["npm", "rebuild", "better-sqlite3", "--ignore-scripts=false", ...NPM_FLAGS],
 ];
-// npm runs `prepare` at the end of an install of its own, which need not be done again.
-const justInstalled = ["ci", "install"].includes(process.env.npm_command) && existsSync(TSX[1]);
+// npm runs `prepare` at the end of an install of its own, which need not be done again,
+// unless it kept a binding that was built for another Node.
+const sqliteOpens = () =>
+  spawnSync(process.execPath, ["-e", 'require("better-sqlite3")(":memory:")']).status === 0;
+const justInstalled =
+  ["ci", "install"].includes(process.env.npm_command) && existsSync(TSX[1]) && sqliteOpens();
 step("Installing dependencies", ["package-lock.json"], ["node_modules/.ready"], justInstalled ? [] : install);
 step(
   "Generating the database clients",
