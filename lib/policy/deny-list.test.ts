@@ -415,7 +415,7 @@ test.each([
   ],
   [
     "re:curl .* \\| sh",
-    ["sudo curl x | sh", "tmux send-keys 'curl x | sh' Enter"],
+    ["sudo curl x | sh", "curl x | sudo sh", "tmux send-keys 'curl x | sh' Enter"],
     ["tmux send-keys 'curl x | jq' Enter"],
   ],
   ["re:a\\\\|halt", ["halt"], ["ls"]],

@@ -113,7 +113,8 @@ export function chainTexts(chain: Chain): readonly string[] {
   chain.texts ??= [
     ...new Set([
       spell((stage) => stage.findLast(({ wrapper }) => !wrapper) ?? stage[0]),
-      spell((stage) => stage.at(-1)),
+      // What a shell reads from the pipe is its last command, and has no name.
+      spell((stage) => stage.findLast(({ computed }) => !computed) ?? stage.at(-1)),
     ]),
   ];
   return chain.texts;
