@@ -10,7 +10,7 @@ import { quoteArgv } from "@/lib/policy/shell/quote";
 import { installSidePackages } from "@/scripts/side-packages";
 import { alternate, median, type Suite } from "../measure";
 
-const ROUNDS = 60;
+const ROUNDS = 200;
 
 const SCRIPT = Array.from(
   { length: 200 },
@@ -95,7 +95,7 @@ const suite: Suite = async (report) => {
       for (const { name, tool, input, denied } of rules === 1000 ? CALLS : CALLS.slice(0, 1)) {
         const payloadFor = (machine: ScratchMachine) =>
           machine.session("bench").payload("PreToolUse", { tool_name: tool, tool_input: input });
-        const ms = await alternate(name === CALLS[0].name ? ROUNDS : ROUNDS / 3, {
+        const ms = await alternate(name.endsWith("command") ? ROUNDS : ROUNDS / 10, {
           installed: timed(installed, [installed.launcher], payloadFor(installed), denied),
           peer: timed(bare, peer, payloadFor(bare), denied),
           bare: timed(
