@@ -174,6 +174,15 @@ test("the enterprise profile signs people in through a provider, with roles from
     await page.getByLabel("Password").fill(PASSWORD);
     await page.getByRole("button", { name: "Sign in" }).click();
     await expect(heading(page, "Overview")).toBeVisible();
+
+    await page.goto(`${server.publicUrl}/console/users/${encodeURIComponent(name)}`);
+    await page.getByRole("button", { name: "More actions" }).click();
+    await page.getByRole("menuitem", { name: "Unlink from provider" }).click();
+    await page.getByLabel("Keep the machines").check();
+    await page.getByRole("button", { name: "Unlink from provider" }).click();
+    await expect.poll(async () => (await server.admin.users.get({ name })).linked).toBe(false);
+    const [changed] = (await server.admin.audit.search({ kind: "user.changed" })).items;
+    expect((await server.admin.audit.get({ id: changed.id })).details.keepAccess).toBe(true);
   } finally {
     await server.close();
     provider.close();

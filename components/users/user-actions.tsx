@@ -13,6 +13,22 @@ import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Account } from "@/lib/identity/accounts";
 
 const CONFIRMED = {
+  removePassword: {
+    label: "Remove password",
+    icon: Eraser,
+    change: { password: null },
+    offered: (user: Account) => user.hasPassword,
+    effect: "Their sign-ins end. The identity provider's account with this name can then take this user.",
+    revokes: true,
+  },
+  unlink: {
+    label: "Unlink from provider",
+    icon: Unlink,
+    change: { unlink: true },
+    offered: (user: Account) => user.linked,
+    effect: "Their sign-ins end. The next account at the identity provider with this name takes this user.",
+    revokes: true,
+  },
   disable: {
     label: "Disable user",
     icon: Ban,
@@ -44,7 +60,7 @@ function KeepAccess(): ReactNode {
 
 export function UserActions({ user }: { user: Account }): ReactNode {
   const { name } = user;
-  const [open, setOpen] = useState<Act | "password" | "no password" | "unlink">();
+  const [open, setOpen] = useState<Act | "password">();
   const change = useMutation(
     api.users.change.mutationOptions({ onSuccess: () => toast.success(`Changed ${name}.`) }),
   );
@@ -55,16 +71,6 @@ export function UserActions({ user }: { user: Account }): ReactNode {
         {user.type === "human" && !user.linked && (
           <MenuItem icon={KeyRound} onSelect={() => setOpen("password")}>
             Set password
-          </MenuItem>
-        )}
-        {user.hasPassword && (
-          <MenuItem icon={Eraser} onSelect={() => setOpen("no password")}>
-            Remove password
-          </MenuItem>
-        )}
-        {user.linked && (
-          <MenuItem icon={Unlink} onSelect={() => setOpen("unlink")}>
-            Unlink from provider
           </MenuItem>
         )}
         {Object.values(CONFIRMED)
@@ -98,35 +104,21 @@ export function UserActions({ user }: { user: Account }): ReactNode {
           {user.hasPassword && <KeepAccess />}
         </FormDialog>
       )}
-      {open === "no password" && (
+      {typeof open === "object" && "revokes" in open && (
         <FormDialog
           {...dialog}
-          title={`Remove password: ${name}`}
-          description="Their sign-ins end. The identity provider's account with this name can then take this user."
+          title={`${open.label}: ${name}`}
+          description={open.effect}
           variant="danger"
-          submitLabel="Remove password"
+          submitLabel={open.label}
           onSubmit={(values) =>
-            change.mutateAsync({ name, password: null, keepAccess: values.checked("keepAccess") })
+            change.mutateAsync({ name, ...open.change, keepAccess: values.checked("keepAccess") })
           }
         >
           <KeepAccess />
         </FormDialog>
       )}
-      {open === "unlink" && (
-        <FormDialog
-          {...dialog}
-          title={`Unlink from provider: ${name}`}
-          description="Their sign-ins end. The next account at the identity provider with this name takes this user."
-          variant="danger"
-          submitLabel="Unlink from provider"
-          onSubmit={(values) =>
-            change.mutateAsync({ name, unlink: true, keepAccess: values.checked("keepAccess") })
-          }
-        >
-          <KeepAccess />
-        </FormDialog>
-      )}
-      {typeof open === "object" && (
+      {typeof open === "object" && !("revokes" in open) && (
         <ConfirmDialog
           {...dialog}
           title={`${open.label}: ${name}`}
