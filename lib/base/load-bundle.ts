@@ -1,5 +1,6 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
+import { borrowBytes } from "./read-bytes";
 
 /** The bundles of short commands. The build writes each as one function expression, in ASCII. */
 export const WARM_BUNDLES = ["./hook.cjs", "./session-start.cjs", "./commands.cjs", "./admin.cjs"];
@@ -9,18 +10,6 @@ function load(id: string): unknown {
   return WARM_BUNDLES.includes(id) ? runBundle(id) : (process.getBuiltinModule(id) ?? require(id));
 }
 
-let scratch: Buffer | undefined;
-
-/** Valid until the next call. Touching fresh memory is most of what a read costs, so the same is used again. */
-function read(file: string): Buffer {
-  const descriptor = openSync(file, "r");
-  const { size } = fstatSync(descriptor);
-  if (!scratch || scratch.length < size) scratch = Buffer.allocUnsafeSlow(2 * size);
-  const length = readSync(descriptor, scratch, 0, size, 0);
-  closeSync(descriptor);
-  return scratch.subarray(0, length);
-}
-
 /**
  * Runs a bundle beside this one, with the bytecode that the build saved for it, since compiling is most of
  * a short command's time. V8 ignores bytecode from another version of itself, and compiles as usual.
@@ -28,9 +17,9 @@ function read(file: string): Buffer {
 export function runBundle(id: string): unknown {
   const filename = __dirname + id.slice(1);
   const bytecode = `${filename}.v8`;
-  const script = new Script(read(filename).toString("latin1"), {
+  const script = new Script(borrowBytes(filename).toString("latin1"), {
     filename,
-    cachedData: existsSync(bytecode) ? read(bytecode) : undefined,
+    cachedData: existsSync(bytecode) ? borrowBytes(bytecode) : undefined,
   });
   if (process.env.STRAZA_SAVE_BYTECODE)
     process.on("exit", () => writeFileSync(bytecode, script.createCachedData()));

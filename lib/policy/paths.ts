@@ -2,7 +2,14 @@ import type { Effort } from "./effort";
 import { hasUnknown } from "./shell/unknown";
 import type { Disk, PolicyEvent, Subject } from "./types";
 
-const UNTIDY = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$|^[A-Z]:/;
+const UNTIDY = ["\\", "//", "/./", "/../"];
+
+/** Nearly every hook asks this, and an expression would take it longer to compile than to run. */
+function isClean(path: string): boolean {
+  const enclosed = path[0] === "/" ? `${path}/` : `/${path}/`;
+  const hasCapitalDrive = path[1] === ":" && path[0] !== path[0]?.toLowerCase();
+  return path === "" || !(hasCapitalDrive || UNTIDY.some((part) => enclosed.includes(part)));
+}
 
 const hasDrive = (path: string): boolean => path[1] === ":" && /^[A-Za-z]:(?:\/|$)/.test(path);
 
@@ -15,7 +22,7 @@ export const fold = (text: string): string => (/[^ -~]/.test(text) ? text.normal
 
 /** One spelling for a path: forward slashes, a lower-case drive letter, and no `.` or `..`. */
 export function cleanPath(path: string): string {
-  if (!UNTIDY.test(path)) return path;
+  if (isClean(path)) return path;
   const slashed = path.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[A-Za-z]:)/, "");
   const drive = hasDrive(slashed) ? slashed.slice(0, 2).toLowerCase() : "";
   const root = isAbsolute(slashed) ? `${drive}/` : "";

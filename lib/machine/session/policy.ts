@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { policyOutOfDate, snapshotRefused, UPGRADE_NEEDED } from "@/lib/answers/session";
 import { messageOf, Refusal } from "@/lib/base/errors";
+import { keepBytes } from "@/lib/base/read-bytes";
 import { loadPolicy, type Policy } from "@/lib/policy/load";
 import type { LocalDefault } from "@/lib/policy/types";
 import {
@@ -23,7 +24,7 @@ export function storedSnapshot(machine: Machine): Snapshot | undefined {
   const stats = statSync(fileOf(machine), { throwIfNoEntry: false });
   const identity = [machine.key, stats?.ino, stats?.ctimeMs, stats?.size].join();
   if (last?.identity !== identity) {
-    const signed = unlessMissing(() => readFileSync(fileOf(machine)));
+    const signed = unlessMissing(() => keepBytes(fileOf(machine)));
     last = { identity, snapshot: signed && machine.key ? readSnapshot(signed, machine.key) : undefined };
   }
   return last.snapshot;

@@ -11,17 +11,20 @@ import type { Machine } from "../machine";
 export const spoolPath = ({ directory }: Pick<Machine, "directory">, ...parts: string[]): string =>
   [directory, "spool", ...parts].join("/");
 
+const UUID_LENGTH = 36;
+
 export interface Count {
   spool: string;
   last: number;
 }
 
 export function readCount(machine: Machine): Count | undefined {
-  const [, spool, last] =
-    listIfThere(spoolPath(machine, "counter"))
-      .join()
-      .match(/([\w-]{36})_(\d+)/) ?? [];
-  return spool ? { spool, last: Number(last) } : undefined;
+  for (const name of listIfThere(spoolPath(machine, "counter"))) {
+    const [spool = "", last] = name.split("_");
+    if (spool.length === UUID_LENGTH && last && Number.isInteger(Number(last)))
+      return { spool, last: Number(last) };
+  }
+  return undefined;
 }
 
 export function prepareSpool(machine: Machine): void {
